@@ -1,0 +1,3 @@
+"""The version of mqmkit."""
+
+VERSION = "0.1.0"
