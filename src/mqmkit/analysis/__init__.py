@@ -1,0 +1,1 @@
+"""Statistics over ratings: arrays in, results out."""

@@ -1,0 +1,1 @@
+"""The model, profiles and scoring: frozen records and pure functions."""

@@ -1,0 +1,23 @@
+"""Language tags, written one way."""
+
+from functools import lru_cache
+
+
+@lru_cache(maxsize=1024)
+def normalise(tag: str) -> str:
+    """`EN_us` becomes `en-US`, and `zh-hans` becomes `zh-Hans`."""
+    first, *rest = tag.strip().replace("_", "-").split("-")
+    cased = (part.upper() if len(part) == 2 else part.title() if len(part) == 4 else part.lower() for part in rest)
+    return "-".join([first.lower(), *cased])
+
+
+@lru_cache(maxsize=1024)
+def primary(tag: str) -> str:
+    """The primary subtag: `pt` for `pt-BR`."""
+    return normalise(tag).partition("-")[0]
+
+
+def fits(wanted: str, tag: str) -> bool:
+    """Whether one tag is the other or a narrower form of it. An empty tag fits any."""
+    short, long = sorted((normalise(wanted), normalise(tag)), key=len)
+    return not short or long == short or long.startswith(short + "-")

@@ -1,0 +1,144 @@
+"""The records that every other part exchanges. Offsets are half-open, in Unicode code points."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+CODE = "\ufffc"  # stands in the text for one inline code
+MAIN = "main"  # the official layer
+PEOPLE = "people"  # not a layer: names all the layers of people at once
+DEFAULT_SYSTEM = "default"
+
+Side = Literal["target", "source"]
+State = Literal["unrated", "machine", "reviewed", "failed"]
+Mode = Literal["mqm", "classic"]
+Unfinished = Literal["count", "skip"]
+Span = tuple[int, int]
+Notify = Callable[[str], None]  # takes a warning or a note for the user
+
+
+class Record(Struct, frozen=True, omit_defaults=True, gc=False):
+    """An immutable record. Copy one with `msgspec.structs.replace`."""
+
+
+class Code(Record, frozen=True):
+    """An inline code: the n-th code of a text belongs to its n-th U+FFFC."""
+
+    markup: str  # as the file has it, so that it can be written back
+    key: str = ""  # equal for a code and its counterpart on the other side, and for the two ends of a pair
+    kind: Literal["open", "close", "standalone"] = "standalone"
+    label: str = ""  # what a person would recognise, such as "<b>" or "{name}", where the file says
+
+
+class Issue(Record, frozen=True):
+    """One marked error."""
+
+    type: str  # the type's path in the catalog
+    severity: str | None = None
+    side: Side = "target"
+    start: int | None = None  # None: the error concerns the whole segment
+    end: int | None = None
+    more_spans: tuple[Span, ...] = ()
+    probability: float = 100
+    comment: str = ""
+    suggestion: str | None = None  # replaces the marked text
+    author: str = ""
+    false_positive: bool = False
+    rule: str = ""  # the id of the rule that found it
+    id: int = 0  # given by the store: unique within the rating and never reused
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        if self.start is None or self.end is None:
+            return ()
+        return ((self.start, self.end), *self.more_spans)
+
+
+class Rating(Record, frozen=True):
+    """One layer's view of one translation."""
+
+    layer: str = MAIN
+    state: State = "unrated"
+    issues: tuple[Issue, ...] = ()
+    penalty: float | None = None  # None while unrated or failed, or when the source or a severity is missing
+    score: float | None = None
+    reasoning: str = ""  # for a failed rating, the cause
+    critical: int = 0
+    discarded: int = 0  # a marker's findings that could not be placed in the text
+    stale: bool = False  # the issues changed, and the score waits for a recalculation
+    version: int = 0  # given by the store: grows with each change
+
+    @property
+    def rated(self) -> bool:
+        return self.state in ("machine", "reviewed")
+
+
+class Segment(Record, frozen=True):
+    """A source text and its place."""
+
+    id: str
+    source: str | None = None
+    doc: str = ""
+    source_lang: str = ""
+    codes: tuple[Code, ...] = ()
+    words: int | None = None  # counted at import, unless the file gives it
+    reference: str | None = None
+    key: str = ""
+    note: str = ""
+    max_length: int | None = None  # of the target, in characters
+    file: str = ""  # the original file's name in the project
+    line: int = 0
+    place: str = ""  # whatever else its format needs to find the segment in that file again
+
+
+class Translation(Record, frozen=True):
+    """One system's target text for a segment, in one language."""
+
+    segment: Segment
+    target: str
+    system: str = ""  # empty where the file names none; the import then does
+    target_lang: str = ""
+    codes: tuple[Code, ...] = ()
+    locked: bool = False
+    match_rate: int | None = None
+    fuzzy: bool = False
+    excluded: bool = False  # by the user, or by not being in the drawn sample
+    correction: str | None = None
+    ratings: tuple[Rating, ...] = ()
+    position: int = 0  # given by the store: the place in the project's input order, from 1
+
+    @property
+    def empty(self) -> bool:
+        return not self.target.strip()
+
+    def in_scope(self, unfinished: Unfinished) -> bool:
+        return not (self.locked or self.excluded or (unfinished == "skip" and (self.fuzzy or self.empty)))
+
+    def rating(self, layer: str) -> Rating:
+        for rating in self.ratings:
+            if rating.layer == layer:
+                return rating
+        return Rating(layer)
+
+    def text(self, side: Side) -> str:
+        return self.target if side == "target" else self.segment.source or ""
+
+    def codes_of(self, side: Side) -> tuple[Code, ...]:
+        return self.codes if side == "target" else self.segment.codes
+
+    def quote(self, issue: Issue) -> str:
+        """The words under a mark."""
+        text = self.text(issue.side)
+        return " … ".join(text[start:end] for start, end in issue.spans)
+
+
+class Term(Record, frozen=True):
+    """A glossary entry. Several entries for one source term are alternatives; an empty language fits any."""
+
+    source: str  # may be empty for a forbidden term: then it is forbidden whatever the source says
+    target: str
+    source_lang: str = ""
+    target_lang: str = ""
+    forbidden: bool = False
+    note: str = ""

@@ -1,0 +1,91 @@
+"""From marks to penalties and scores. Everything that needs one of these figures gets it here."""
+
+from collections.abc import Collection, Iterable
+
+from msgspec.structs import replace
+
+from mqmkit.core.model import Issue, Mode, Rating, Translation
+from mqmkit.core.profile import CRITICAL, KUDOS, Profile
+from mqmkit.core.profile_xml import profile_hash
+from mqmkit.core.version import VERSION
+from mqmkit.core.words import COUNTER
+
+
+def is_error(issue: Issue) -> bool:
+    """Whether an issue counts in scores, statistics and agreement, whatever it costs."""
+    return not issue.false_positive and issue.severity != KUDOS
+
+
+def type_penalty(profile: Profile, path: str, severity: str) -> float:
+    node = profile.types[path]
+    return node.penalties.get(severity, profile.severities[severity] * node.weight)
+
+
+def issue_penalty(profile: Profile, issue: Issue) -> float:
+    """What one issue costs. One that has no severity cannot be priced, and counts as 0 here."""
+    return type_penalty(profile, issue.type, issue.severity) if issue.severity and is_error(issue) else 0.0
+
+
+def passes_gate(profile: Profile, issue: Issue, threshold: float | None = None) -> bool:
+    """Whether a marker's finding is sure enough to become an issue. `threshold` replaces the type's own."""
+    return issue.probability >= (profile.types[issue.type].threshold if threshold is None else threshold)
+
+
+def segment_score(penalty: float, words: int) -> float:
+    return max(0.0, 100 - 100 * penalty / max(1, words))
+
+
+def empty_penalty(words: int) -> float:
+    return float(max(1, words))
+
+
+def scored(rating: Rating, translation: Translation, profile: Profile, mode: Mode = "mqm") -> Rating:
+    """The rating with its penalty, score and reasoning worked out; the first two are None where they cannot be."""
+    words = translation.segment.words
+    penalty, score, reasoning, critical = None, None, rating.reasoning, 0
+    errors = [issue for issue in rating.issues if is_error(issue)]
+    if not rating.rated:
+        reasoning = rating.reasoning if rating.state == "failed" else ""
+    elif words is not None and translation.empty:
+        penalty, score = empty_penalty(words), 0.0
+        reasoning = f"Empty target: {_points(penalty)} penalty points / {_count(words, 'word')}"
+    elif mode == "classic":
+        score = rating.score
+        penalty = None if score is None or words is None else (100 - score) * max(1, words) / 100
+    elif words is None or not all(issue.severity for issue in errors):
+        reasoning = "No score: " + ("there is no source text" if words is None else "an issue has no severity")
+    else:
+        costs = [(issue, issue_penalty(profile, issue)) for issue in errors]
+        penalty = round(sum((cost for _, cost in costs), 0.0), 9)  # 0.1 three times is 0.3
+        score = segment_score(penalty, words)
+        critical = sum(issue.severity == CRITICAL and cost > 0 for issue, cost in costs)
+        reasoning = f"MQM: {_count(len(costs), 'issue')}, {_points(penalty)} penalty points / {_count(words, 'word')}"
+        if costs:
+            reasoning += " - " + ", ".join(_listed(profile, issue, cost) for issue, cost in costs)
+    return replace(rating, penalty=penalty, score=score, reasoning=reasoning, critical=critical, stale=False)
+
+
+def signature(profile: Profile, mode: Mode, layers: Iterable[str], excluded_types: Collection[str] = ()) -> str:
+    """All that two scores must share to be comparable."""
+    parts = {
+        "profile": f"{profile.name}#{profile_hash(profile)}",
+        "mode": mode,
+        "layers": ",".join(layers),
+        "excluded": ",".join(sorted(excluded_types)) or "none",
+        "words": COUNTER,
+        "version": VERSION,
+    }
+    return "|".join(f"{name}:{value}" for name, value in parts.items())
+
+
+def _listed(profile: Profile, issue: Issue, cost: float) -> str:
+    probability = f", {issue.probability:.3g}%" if issue.probability < 100 else ""
+    return f"{profile.types[issue.type].name}/{issue.severity} ({_points(cost)}{probability})"
+
+
+def _points(points: float) -> str:
+    return str(round(float(points), 3))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -1,0 +1,42 @@
+"""Compare spans, and move them between two versions of a text."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+from rapidfuzz.distance import Levenshtein
+
+from mqmkit.core.model import Issue, Span
+
+
+def overlap(a: Span, b: Span) -> bool:
+    """Whether two spans share a character. An insertion point overlaps what it touches."""
+    if a[0] == a[1] or b[0] == b[1]:
+        return a[0] <= b[1] and b[0] <= a[1]
+    return a[0] < b[1] and b[0] < a[1]
+
+
+def issues_overlap(a: Issue, b: Issue) -> bool:
+    return a.side == b.side and any(overlap(x, y) for x in a.spans for y in b.spans)
+
+
+def with_spans(issue: Issue, spans: Iterable[Span]) -> Issue:
+    """The issue on other spans; with none, on the whole segment."""
+    pieces = tuple(spans)
+    start, end = pieces[0] if pieces else (None, None)
+    return replace(issue, start=start, end=end, more_spans=pieces[1:])
+
+
+def carry(issue: Issue, old: str, new: str) -> Issue:
+    """Move an issue marked on `old` to the same characters of `new`, by a character diff."""
+    if old == new:
+        return issue
+    blocks = [block for block in Levenshtein.opcodes(old, new) if block.tag != "insert"]
+
+    def moved(offset: int, *, is_end: bool) -> int:
+        character = offset - is_end  # an end follows its last character, so that text added after it stays outside
+        for block in blocks:
+            if block.src_start <= character < block.src_end:
+                return min(block.dest_start + offset - block.src_start, block.dest_end)
+        return len(new)
+
+    return with_spans(issue, ((moved(a, is_end=False), moved(b, is_end=b > a)) for a, b in issue.spans))

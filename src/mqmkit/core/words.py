@@ -1,0 +1,53 @@
+"""Count the words of a source text."""
+
+from collections.abc import Sequence
+
+import regex
+
+from mqmkit.core.languages import primary
+from mqmkit.core.model import CODE, Code
+
+COUNTER = "gmxv1"  # in every signature: change it when a count changes
+
+# A soft hyphen and the zero-width (non-)joiner stand inside words too.
+WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:(?:[-‐‑'’\xad\u200c\u200d]|(?<=\d)[.,](?=\d))[\p{L}\p{M}\p{N}]+)*")
+
+# Graphemes in ten words, from GMX-V. It has no figure for Lao, Khmer or Burmese, which count as Thai.
+_GRAPHEMES = {
+    **dict.fromkeys(("zh", "zho", "chi", "cmn", "yue"), 28),
+    **dict.fromkeys(("ja", "jpn"), 30),
+    **dict.fromkeys(("ko", "kor"), 33),
+    **dict.fromkeys(("th", "tha", "lo", "lao", "km", "khm", "my", "mya", "bur"), 60),
+}
+_SCRIPTS = {
+    "ja": r"\p{Hiragana}\p{Katakana}",
+    "ko": r"\p{Hangul}",
+    "th": r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}",
+    "zh": r"\p{Han}",  # last, since Japanese and Korean use it too
+}
+_BY_SCRIPT = {language: regex.compile(f"[{script}]") for language, script in _SCRIPTS.items()}
+_ANY_OF_THEM = regex.compile(f"[{''.join(_SCRIPTS.values())}]")
+_GRAPHEME = regex.compile(r"(?=[\p{L}\p{N}])\X")  # as in GMX-V, spaces and punctuation are not counted
+
+
+def count_words(text: str, language: str = "", codes: Sequence[Code] = ()) -> int:
+    if CODE in text:
+        text = _without_codes(text, codes)
+    per_ten = _GRAPHEMES.get(primary(language) if language else _language_by_script(text))
+    if per_ten is None:
+        return len(WORD.findall(text))
+    return (20 * len(_GRAPHEME.findall(text)) + per_ten) // (2 * per_ten)
+
+
+def _without_codes(text: str, codes: Sequence[Code]) -> str:
+    """Formatting may start inside a word; a line break or a placeholder ends one."""
+    for code in codes:
+        text = text.replace(CODE, " " if code.kind == "standalone" else "", 1)
+    return text.replace(CODE, "")
+
+
+def _language_by_script(text: str) -> str:
+    """One Chinese name in an English sentence does not make it Chinese: such characters must outnumber the words."""
+    if text.isascii() or len(_ANY_OF_THEM.findall(text)) <= len(WORD.findall(_ANY_OF_THEM.sub(" ", text))):
+        return ""
+    return next(language for language, script in _BY_SCRIPT.items() if script.search(text))

@@ -1,0 +1,79 @@
+"""What a format is: how it is recognised, read and written."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mqmkit.core.model import Mode, Notify, Translation
+from mqmkit.core.profile import Profile
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user says about the input."""
+
+    source_lang: str | None = None  # replaces what a file declares; picks one where a file has several
+    target_lang: str | None = None  # likewise
+    source: Path | None = None  # with `targets`: parallel text or locale files; else the sources that a file lacks
+    targets: Sequence[Path] = ()
+    reference: Path | None = None
+    format: str | None = None  # None: recognised by content
+    encoding: str | None = None
+    sheet: str | None = None
+    columns: Sequence[str] = ()  # each ROLE=COLUMN, the column by header or number
+
+
+@dataclass(frozen=True)
+class InputFile:
+    name: str  # unique in the project, with forward slashes: `Segment.file`, and what messages call it
+    path: Path  # where the bytes are for now
+    format: str = ""  # its name in the table of formats; empty for a file that is kept but not read by itself
+    profile: str | None = None  # the shipped profile that suits this file, if not the default
+    software: bool = False  # empty and fuzzy strings never ship from such a file
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """Input that has been opened: files, folders and zips as one stream of translations.
+
+    Readers leave `words`, penalties and scores (but a classic score) to the import, and give types and severities as
+    the file spells them. An issue whose type is one of the ITS kinds has the type `its:KIND`.
+    """
+
+    files: Sequence[InputFile]
+    translations: Iterable[Translation]
+    catalog: InputFile | None = None  # a profile that came in the folder or zip
+
+
+@dataclass(frozen=True)
+class Original:
+    """A file as it was imported."""
+
+    name: str
+    format: str
+    fetch: Callable[[], Path]  # puts its bytes in a scratch file that lasts as long as the export
+
+
+@dataclass(frozen=True)
+class Export:
+    """A project to write."""
+
+    name: str
+    profile: Profile
+    translations: Callable[[], Iterator[Translation]]  # in input order, with the ratings to write; call it freely
+    layers: Sequence[str] = ("main",)  # the scored ones: what to write where a format cannot hold every layer
+    mode: Mode = "mqm"
+    originals: Sequence[Original] = ()
+    notify: Notify = field(default=lambda message: None)  # told what the format had to leave out
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    title: str
+    extensions: tuple[str, ...]  # choose the format of an output, and settle input that the content leaves open
+    sniff: Callable[[bytes], bool] | None = None  # sees the first 64 KB
+    read: Callable[[InputFile, ReadOptions, Notify], Iterator[Translation]] | None = None
+    write: Callable[[Export, Path], None] | None = None  # the caller makes it atomic
+    profile: str | None = None
+    software: Callable[[bytes], bool] = field(default=lambda head: False)

@@ -1,0 +1,1 @@
+"""Markers: translations in, findings out."""

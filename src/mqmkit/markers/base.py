@@ -1,0 +1,109 @@
+"""The one protocol of all markers: translations in, findings out. A marker never decides a score in `mqm` mode."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from mqmkit.core.errors import MqmkitError
+from mqmkit.core.marking import MarkOptions, Usage
+from mqmkit.core.model import Mode, Notify, Record, Side, Span, Term, Translation
+from mqmkit.core.profile import Profile
+
+
+class Finding(Record, frozen=True):
+    """What a marker believes to be an error. The run gates it, merges it with others and makes it an issue."""
+
+    span: Span | None  # None: the whole segment
+    reason: str
+    kind: str = ""  # a local marker's: one of `core.kinds.KINDS`
+    type: str = ""  # or a path in the project's own catalog
+    severity: str = "minor"  # the profile's own, or minor, major or critical, which are mapped to it
+    probability: float = 100
+    side: Side = "target"
+    suggestion: str | None = None
+    more_spans: tuple[Span, ...] = ()
+    rule: str = ""
+
+
+class Discard(Record, frozen=True):
+    """A finding that could not be used, such as one whose quote is not in the text."""
+
+    quote: str
+    cause: str
+    type: str = ""
+    severity: str = ""
+    reason: str = ""  # the marker's own, for the error that it saw
+
+
+class Outcome(Record, frozen=True):
+    """What a marker makes of one translation."""
+
+    findings: tuple[Finding, ...] = ()
+    discarded: tuple[Discard, ...] = ()
+    failure: str | None = None  # the cause: the rating becomes `failed`
+    score: float | None = None  # classic mode only
+    reasoning: str = ""  # classic mode only
+    usage: Usage = Usage()  # what it cost; a request about several translations is booked on one of them
+
+
+class Item(Record, frozen=True):
+    """A translation to mark. It has a target; its source may be missing."""
+
+    translation: Translation
+    before: tuple[Translation, ...] = ()  # up to `Marker.neighbours` of the same document, system and language
+    after: tuple[Translation, ...] = ()
+    examples: tuple[Translation, ...] = ()  # similar translations that people reviewed, each with that one rating
+
+
+class RunStopped(MqmkitError):
+    """Going on is pointless: a refused key, an unknown model, a spent quota. Finished batches are kept."""
+
+
+class RunIncomplete(RunStopped):
+    """The run ends early for an expected reason, such as its token budget or a missing model, and can be resumed."""
+
+    exit_code = 3
+
+
+class ReplyCache(Protocol):
+    """Replies that were paid for. Safe to call from any thread."""
+
+    def get(self, key: str) -> str | None: ...
+
+    def put(self, key: str, reply: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that a marker is made from."""
+
+    profile: Profile
+    options: MarkOptions = field(default_factory=MarkOptions)
+    mode: Mode = "mqm"
+    glossary: Sequence[Term] = ()
+    translations: Callable[[], Iterable[Translation]] = tuple  # streams all that are in scope, without ratings
+    cache: ReplyCache | None = None
+    notify: Notify = field(default=lambda message: None)
+
+
+class Marker:
+    """Each marker's package has `create(setup) -> Marker`, which may raise `InputError` or `RunStopped`.
+
+    `mark` is called from several threads at once when any marker of the run has a `concurrency` above 1.
+    """
+
+    name: str  # the author of its issues
+    batch_size: int = 256
+    concurrency: int = 1
+    neighbours: int = 0
+
+    def mark(self, items: Sequence[Item]) -> list[Outcome]:
+        """One outcome for each item, in order. Raises `RunStopped` to end the run."""
+        raise NotImplementedError
+
+    def estimate(self, items: Sequence[Item]) -> Usage:
+        """What `mark` would send, without sending it."""
+        return Usage()
+
+    def close(self) -> None:
+        """The run is over or cancelled: stop waiting and retrying, and free what is held."""
