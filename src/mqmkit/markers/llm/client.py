@@ -1,0 +1,153 @@
+"""Send prompts to one endpoint, with retries. Any thread may call; one event loop does the waiting, so that closing
+hangs up at once and a server of one's own stops generating.
+
+The providers' SDKs are not used: they add keys and headers from the environment, follow redirects, and take seconds
+to import.
+"""
+
+import asyncio
+import threading
+import time
+from concurrent.futures import CancelledError
+
+import httpx2
+import msgspec
+from msgspec.structs import replace
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential_jitter
+
+from mqmkit.core.model import Notify
+from mqmkit.core.version import VERSION
+from mqmkit.markers.base import RunIncomplete, RunStopped
+from mqmkit.markers.llm.endpoint import Endpoint
+from mqmkit.markers.llm.faults import RequestError, fault, one_line
+from mqmkit.markers.llm.providers.base import Completion, Prompt
+
+BACK_OFF = wait_exponential_jitter(0.5, max=30, jitter=0.5)
+FAILURES_IN_A_ROW = 10  # the endpoint is down, or refuses what every request has
+CANCELLED = "the run was cancelled"
+
+
+class Client:
+    def __init__(self, endpoint: Endpoint, timeout: float, notify: Notify) -> None:
+        self._endpoint, self._timeout, self._notify = endpoint, timeout, notify
+        self._key = endpoint.key()
+        self._headers = {"content-type": "application/json", "user-agent": f"mqmkit/{VERSION}"}
+        self._headers |= endpoint.provider.headers(self._key)
+        self._http = httpx2.AsyncClient(
+            timeout=httpx2.Timeout(None, connect=10),
+            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
+            follow_redirects=False,
+            trust_env=not endpoint.local,  # text for this machine must not take a detour through a proxy
+        )
+        self._stopped: RunStopped | None = None
+        self._reached = self._told_of_waiting = self._closed = False
+        self._failures = 0
+        self._resume_at = 0.0
+        self._lock = threading.Lock()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="mqmkit-llm", daemon=True)
+        self._thread.start()
+
+    def complete(self, prompt: Prompt) -> Completion:
+        """The model's answer, or the cause of its failure. Raises `RunStopped` when going on is pointless."""
+        body = msgspec.json.encode(self._endpoint.provider.body(prompt))
+        with self._lock:
+            if self._closed:
+                raise RunIncomplete(CANCELLED)
+            answer = asyncio.run_coroutine_threadsafe(self._complete(body), self._loop)
+        try:
+            return answer.result()
+        except CancelledError:
+            raise self._stopped or RunIncomplete(CANCELLED) from None
+
+    def close(self) -> None:
+        with self._lock:
+            if self._closed:
+                return
+            self._closed = True
+        asyncio.run_coroutine_threadsafe(self._hang_up(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    async def _hang_up(self) -> None:
+        while running := asyncio.all_tasks() - {asyncio.current_task()}:  # one that is just connecting may miss it
+            for task in running:
+                task.cancel()
+            await asyncio.wait(running, timeout=0.1)
+        await self._http.aclose()
+
+    async def _complete(self, body: bytes) -> Completion:
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(RequestError),
+            stop=lambda state: state.attempt_number >= _error(state).attempts,
+            wait=self._back_off,
+            sleep=self._sleep,
+            reraise=True,
+        )
+        try:
+            completion: Completion = await retrying(self._post, body)
+        except RunStopped as stop:
+            self._stopped = self._stopped or stop
+            raise
+        except RequestError as error:
+            self._failures += error.general
+            if self._failures >= FAILURES_IN_A_ROW:
+                cause = f"{FAILURES_IN_A_ROW} requests in a row failed ({error}); run again once that is put right"
+                self._stopped = self._stopped or RunIncomplete(cause)
+            return Completion(failure=str(error))
+        self._failures = 0
+        return completion
+
+    def _back_off(self, state: RetryCallState) -> float:
+        error = _error(state)
+        if error.wait is not None:  # the limit is the account's, so every request waits
+            self._resume_at = max(self._resume_at, time.monotonic() + error.wait)
+        wait = max(BACK_OFF(state), error.wait or 0)
+        if wait > 3 and not self._told_of_waiting:
+            self._told_of_waiting = True
+            self._notify(f"{error}; waiting and trying again (a lower --concurrency may help)")
+        return wait
+
+    async def _sleep(self, seconds: float) -> None:
+        """Ends early when another request has stopped the run."""
+        until = time.monotonic() + seconds
+        while not self._stopped and (left := max(until, self._resume_at) - time.monotonic()) > 0:
+            await asyncio.sleep(min(left, 0.2))
+
+    async def _post(self, body: bytes) -> Completion:
+        await self._sleep(0)
+        if self._stopped:
+            raise self._stopped
+        endpoint = self._endpoint
+        try:
+            async with asyncio.timeout(self._timeout):
+                response = await self._http.post(endpoint.url, content=body, headers=self._headers)
+        except TimeoutError:
+            raise RequestError(f"no reply within {self._timeout:g} s (see --timeout)", attempts=2) from None
+        except (httpx2.RequestError, httpx2.InvalidURL) as error:
+            cause = one_line(str(error), self._key) or type(error).__name__
+            never_sent = httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError | httpx2.InvalidURL
+            if isinstance(error, never_sent) and not self._reached:
+                raise RunStopped(
+                    f"cannot reach {endpoint.host} ({cause}); check the network, the server and --base-url"
+                ) from None
+            raise RequestError(f"the connection to {endpoint.host} broke ({cause})", attempts=5) from None
+        self._reached = True
+        if not response.is_success:
+            raise fault(endpoint, response.status_code, response.headers, response.text, self._key)
+        try:
+            completion = endpoint.provider.read(response.content)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            said = one_line(response.text, self._key) or "nothing"
+            raise RequestError(f"{endpoint.host} did not answer as an LLM endpoint does, but with {said}") from None
+        text = completion.text
+        if self._key and len(self._key) >= 12:  # a local server's dummy key may be an ordinary word
+            text = text.replace(self._key, "[key]")
+        return replace(completion, text=text, failure=completion.failure and one_line(completion.failure, self._key))
+
+
+def _error(state: RetryCallState) -> RequestError:
+    error = state.outcome.exception() if state.outcome else None
+    assert isinstance(error, RequestError)
+    return error

@@ -1,0 +1,105 @@
+"""From a model's answers about one translation to its outcome: place the quotes, drop repeats, count the votes."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from statistics import fmean, median_low
+
+import regex
+from msgspec.structs import replace
+
+from mqmkit.core.kinds import kind_for
+from mqmkit.core.model import Side
+from mqmkit.core.profile import Profile
+from mqmkit.markers.base import Discard, Finding, Outcome
+from mqmkit.markers.llm.codes import Shown
+from mqmkit.markers.llm.reply import Answer, Claim, Marks, Score
+
+_CONTROLS = regex.compile(r"[\p{Cc}--[\t\n]]", regex.V1)
+
+
+def outcome(samples: Sequence[Answer], sides: Mapping[Side, Shown], profile: Profile) -> Outcome:
+    if scores := [sample for sample in samples if isinstance(sample, Score)]:
+        mean = fmean(each.score for each in scores)
+        typical = min(scores, key=lambda each: abs(each.score - mean))
+        return Outcome(score=mean, reasoning=_printable(typical.reasoning).strip())
+    placed = [[_placed(claim, sides, profile) for claim in each.issues] for each in samples if isinstance(each, Marks)]
+    ballots = [_distinct([each for each in sample if isinstance(each, Finding)], profile) for sample in placed]
+    discards = {(each.quote, each.type): each for sample in placed for each in sample if isinstance(each, Discard)}
+    findings = ballots[0] if len(ballots) == 1 else _voted(ballots, profile)
+    return Outcome(tuple(findings), tuple(discards.values()))
+
+
+def _placed(claim: Claim, sides: Mapping[Side, Shown], profile: Profile) -> Finding | Discard:
+    side, reason = claim.side, _printable(claim.reason or "").strip()
+    quoted = claim.quote, claim.before or "", claim.after or ""
+    found = sides[side].places(*quoted)
+    cause = f"the quote fits {len(found)} places in the {side}" if found else f"the quote is not in the {side}"
+    if not claim.quote:
+        cause = "the quote is empty"
+    elif not found:
+        other: Side = "source" if side == "target" else "target"
+        if elsewhere := sides[other].places(*quoted):
+            cause = f"the quote is in the {other}, not in the {side}"
+            if other == "source" and kind_for(profile, profile.types[claim.type]) == "omission":
+                side, found = other, elsewhere  # what is omitted can only stand there
+    if len(found) != 1:
+        return Discard(_printable(claim.quote), cause, claim.type, claim.severity, reason)
+    suggestion = None
+    if side == "target" and claim.suggestion and claim.suggestion != claim.quote:
+        suggestion = sides[side].replacement(found[0], _printable(claim.suggestion))
+    return Finding(
+        found[0],
+        reason,
+        type=claim.type,
+        severity=claim.severity,
+        probability=claim.probability,
+        side=side,
+        suggestion=suggestion,
+    )
+
+
+def _distinct(findings: list[Finding], profile: Profile) -> list[Finding]:
+    """Of several reports of one type at one place, the surest."""
+    ranked = sorted(findings, key=lambda each: (each.probability, profile.severities[each.severity]))
+    return sorted({(each.side, each.span, each.type): each for each in ranked}.values(), key=_place)
+
+
+def _voted(ballots: list[list[Finding]], profile: Profile) -> list[Finding]:
+    """Each sample has one vote for an error. The closest matches are paired first."""
+    errors: list[list[Finding]] = []
+    for ballot in ballots:
+        pairs = [(_likeness(error[0], each), e, f) for e, error in enumerate(errors) for f, each in enumerate(ballot)]
+        open_errors, unmatched = set(range(len(errors))), dict(enumerate(ballot))
+        for likeness, e, f in sorted(pairs, key=lambda pair: -pair[0]):
+            if likeness >= 0.5 and e in open_errors and f in unmatched:
+                open_errors.remove(e)
+                errors[e].append(unmatched.pop(f))
+        errors += [[each] for each in unmatched.values()]
+    return sorted((_elected(votes, len(ballots), profile) for votes in errors), key=_place)
+
+
+def _likeness(a: Finding, b: Finding) -> float:
+    """The share of their characters that two findings have in common, and a half more if their types agree too."""
+    (side, a_start, a_end), (other, b_start, b_end) = _place(a), _place(b)
+    shared = min(a_end, b_end) - max(a_start, b_start)
+    if side != other or (shared <= 0 and a.span != b.span):
+        return 0
+    share = 1 if a.span == b.span else shared / (max(a_end, b_end) - min(a_start, b_start))
+    return share + (0.5 if a.type == b.type else 0)
+
+
+def _elected(votes: list[Finding], samples: int, profile: Profile) -> Finding:
+    """The commonest type, on its commonest span, with the middle severity."""
+    types, spans = Counter(each.type for each in votes), Counter(each.span for each in votes)
+    winner = max(votes, key=lambda each: (types[each.type], spans[each.span]))
+    _, severity = median_low((profile.severities[each.severity], each.severity) for each in votes)
+    return replace(winner, severity=severity, probability=100 * len(votes) / samples)
+
+
+def _place(finding: Finding) -> tuple[Side, int, int]:
+    return finding.side, *(finding.span or (0, 0))
+
+
+def _printable(text: str) -> str:
+    """An escape sequence would act on a terminal, and PostgreSQL stores no NUL."""
+    return _CONTROLS.sub("", text)

@@ -1,0 +1,75 @@
+"""What a provider's dialect must say: where a prompt goes, in what body, and how the answer is read."""
+
+import re
+from typing import Any
+
+from mqmkit.core.model import Record
+
+Json = dict[str, Any]
+
+MAX_OUTPUT_TOKENS = 16_000  # the most that every hosted model with structured output accepts
+CUT_OFF = "the reply was cut off at the model's output or context limit"
+REFUSED = "the model refused"
+
+
+class Prompt(Record, frozen=True):
+    model: str
+    system: str  # the same in every request of a run, so that the provider can cache it
+    user: str
+    schema: Json
+    max_tokens: int
+    temperature: float
+
+
+class Completion(Record, frozen=True):
+    text: str = ""
+    failure: str | None = None  # why the text cannot be used
+    input_tokens: int = 0  # 0: the server does not say
+    cached_input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Provider:
+    name: str
+    url = ""  # its own base URL, if it has just one
+    url_variable = ""  # where the provider's own tools look for another
+    hosts = ""  # a pattern for its own hosts, the only ones that get its key
+    port: int | None = None  # a port that gives it away on any host
+    models = ""  # a pattern for the start of model names that can only be its own
+    key_variables: tuple[str, ...] = ()
+    path: str  # what follows the base URL
+    root = ""  # the base URL's path, where the user gives none
+    concurrency = 8
+
+    def owns_host(self, host: str) -> bool:
+        return bool(self.hosts and re.fullmatch(self.hosts, host))
+
+    def owns_model(self, model: str) -> bool:
+        """A name with a colon or a slash is a local model's, or a gateway's."""
+        return bool(self.models and re.fullmatch(rf"(?:{self.models})[\w.-]*", model))
+
+    def base_url(self, given: str) -> str:
+        """The base URL that a value of `url_variable` stands for."""
+        return given
+
+    def full_path(self, base: str) -> str:
+        return (base.removesuffix(self.path) or self.root) + self.path
+
+    def headers(self, key: str | None) -> dict[str, str]:
+        return {"authorization": f"Bearer {key}"} if key else {}
+
+    def body(self, prompt: Prompt) -> Json:
+        raise NotImplementedError
+
+    def read(self, reply: bytes) -> Completion:
+        """Raises `msgspec.DecodeError` for a reply that is not in this dialect."""
+        raise NotImplementedError
+
+
+def messages(prompt: Prompt) -> list[Json]:
+    return [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}]
+
+
+def thinking_room(prompt: Prompt) -> int:
+    """Hosted models count their hidden reasoning as output."""
+    return min(MAX_OUTPUT_TOKENS, 2 * prompt.max_tokens)

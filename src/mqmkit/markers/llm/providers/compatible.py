@@ -1,0 +1,70 @@
+"""The chat completions protocol as vLLM, llama.cpp, LM Studio and most gateways speak it."""
+
+import msgspec
+
+from mqmkit.core.model import Record
+from mqmkit.markers.llm.providers.base import CUT_OFF, REFUSED, Completion, Json, Prompt, Provider, messages
+
+_FINISHED = (None, "", "stop", "eos", "eos_token", "end_turn")
+
+
+class _Message(Record, frozen=True):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(Record, frozen=True):
+    message: _Message | None = None
+    finish_reason: str | None = None
+
+
+class _Details(Record, frozen=True):
+    cached_tokens: int | None = None
+
+
+class _Usage(Record, frozen=True):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    total_tokens: int | None = None
+    prompt_tokens_details: _Details | None = None
+
+
+class _Reply(Record, frozen=True):
+    choices: list[_Choice]
+    usage: _Usage | None = None
+
+
+class Compatible(Provider):
+    name = "compatible"
+    path = "/chat/completions"
+    root = "/v1"
+    concurrency = 4  # a server of one's own queues what it has no slot for, and the queue counts towards the timeout
+
+    def body(self, prompt: Prompt) -> Json:
+        # llama.cpp enforces only this nested form of the schema.
+        schema = {"name": "evaluation", "strict": True, "schema": prompt.schema}
+        return {
+            "model": prompt.model,
+            "messages": messages(prompt),
+            "response_format": {"type": "json_schema", "json_schema": schema},
+            **self.settings(prompt),
+        }
+
+    def settings(self, prompt: Prompt) -> Json:
+        return {"max_tokens": prompt.max_tokens, "temperature": prompt.temperature}
+
+    def read(self, reply: bytes) -> Completion:
+        parsed = msgspec.json.decode(reply, type=_Reply)
+        choice = parsed.choices[0] if parsed.choices else _Choice()
+        message, usage = choice.message or _Message(), parsed.usage or _Usage()
+        failure = None
+        if message.refusal:
+            failure = f"{REFUSED}: {message.refusal}"
+        elif choice.finish_reason == "length":
+            failure = CUT_OFF
+        elif choice.finish_reason not in _FINISHED:
+            failure = f"the provider stopped the reply ({choice.finish_reason})"
+        sent = usage.prompt_tokens or 0
+        cached = (usage.prompt_tokens_details or _Details()).cached_tokens or 0
+        written = max(usage.completion_tokens or 0, (usage.total_tokens or 0) - sent)  # Gemini's total has its thinking
+        return Completion(message.content or "", failure, sent, cached, written)

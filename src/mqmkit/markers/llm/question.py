@@ -1,0 +1,99 @@
+"""What a model is told about the translations of one request. All of it is JSON, so users' text stays data."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from mqmkit.core.model import Mode, Side, Term, Translation
+from mqmkit.core.scoring import is_error
+from mqmkit.markers.base import Item
+from mqmkit.markers.llm.codes import Shown, show
+from mqmkit.markers.llm.providers.base import Json
+
+NEIGHBOUR_CHARACTERS = 200  # enough to tell a pronoun's gender or the form of address
+EXAMPLE_CHARACTERS = 2_000
+
+
+@dataclass(frozen=True)
+class Question:
+    item: Item
+    sides: dict[Side, Shown]
+    own: Json  # translations that agree in this are identical, and are asked about once
+    context: Json
+    reviewed: list[Json]
+
+
+def question(item: Item, terms: Sequence[Term], mode: Mode) -> Question:
+    translation, segment = item.translation, item.translation.segment
+    sides = show(translation)
+    own = _filled(
+        source_lang=segment.source_lang,
+        target_lang=translation.target_lang,
+        source=sides["source"].shown,
+        target=sides["target"].shown,
+        codes=sides["target"].labels | sides["source"].labels,
+        reference=segment.reference,
+        note=segment.note,
+        max_length=segment.max_length,
+        glossary=[
+            _filled(source=term.source, **{"forbidden" if term.forbidden else "use": term.target}, note=term.note)
+            for term in terms
+        ],
+    )
+    context = _filled(
+        key=segment.key,
+        previous=item.before and _neighbour(item.before[-1], its_end=True),
+        next=item.after and _neighbour(item.after[0], its_end=False),
+    )
+    examples = [each for each in item.examples if len(each.target) + len(each.text("source")) <= EXAMPLE_CHARACTERS]
+    return Question(item, sides, own, context, [_reviewed(each, mode) for each in examples if each.ratings])
+
+
+def user_message(questions: Sequence[Question]) -> str:
+    segments = []
+    for index, each in enumerate(questions):
+        context = dict(each.context)
+        if index and each.item.before[-1:] == (questions[index - 1].item.translation,):
+            del context["previous"]  # the neighbour is in the request itself
+        if index + 1 < len(questions) and each.item.after[:1] == (questions[index + 1].item.translation,):
+            del context["next"]
+        segments.append({"id": index + 1, **_filled(context=context), **each.own})
+    reviewed = {as_json(example): example for each in questions for example in each.reviewed}
+    return as_json(_filled(reviewed=list(reviewed.values()), segments=segments))
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
+
+
+def _neighbour(translation: Translation, *, its_end: bool) -> Json:
+    def clipped(text: str) -> str:
+        if len(text) <= NEIGHBOUR_CHARACTERS:
+            return text
+        return "…" + text[-NEIGHBOUR_CHARACTERS:] if its_end else text[:NEIGHBOUR_CHARACTERS] + "…"
+
+    return _filled(**{side: clipped(text.shown) for side, text in show(translation).items()})
+
+
+def _reviewed(translation: Translation, mode: Mode) -> Json:
+    sides, rating = show(translation), translation.ratings[0]
+    example = _filled(source=sides["source"].shown, target=sides["target"].shown)
+    if mode == "classic":
+        return example | _filled(score=rating.score, reasoning=rating.reasoning)
+    errors: list[Json] = []
+    rejected: list[Json] = []
+    for issue in rating.issues:
+        quote = " … ".join(map(sides[issue.side].part, issue.spans))
+        listed = _filled(side=issue.side, quote=quote, type=issue.type, severity=issue.severity, reason=issue.comment)
+        (errors if is_error(issue) else rejected).append(listed)
+    return example | {"issues": errors} | _filled(not_errors=rejected)
+
+
+def _filled(**fields: object) -> Json:
+    return {name: value for name, value in fields.items() if value or value == 0}

@@ -1,0 +1,55 @@
+"""Estimate tokens, and keep a run within its budget."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import regex
+
+from mqmkit.core.marking import Usage
+from mqmkit.markers.base import RunIncomplete
+
+# Each model has its own vocabulary and few are public. These pieces come close to OpenAI's o200k.
+_PIECE = regex.compile(
+    r"[A-Za-z]{1,7}|[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]|[\p{L}\p{M}]{1,4}|\d{1,3}|[^\w ]{1,3}"
+)
+
+
+def estimate_tokens(text: str) -> int:
+    return len(_PIECE.findall(text))
+
+
+class Budget:
+    """Input and output tokens together. A request starts only if its estimate still fits."""
+
+    def __init__(self, limit: int | None) -> None:
+        self._limit = limit
+        self._spent = self._reserved = self._estimated = 0
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def reserve(self, estimate: int) -> Iterator[list[Usage]]:
+        """Hold tokens for some requests. The caller appends what each really took."""
+        with self._changed:
+            while self._limit is not None and self._spent + self._scaled(self._reserved + estimate) > self._limit:
+                if not self._reserved:
+                    raise RunIncomplete(
+                        f"the next request would pass the budget of {self._limit:,} tokens ({self._spent:,} used); "
+                        "run again to go on, or raise --token-budget"
+                    )
+                self._changed.wait()  # those under way may take less than was held for them
+            self._reserved += estimate
+        taken: list[Usage] = []
+        try:
+            yield taken
+        finally:
+            with self._changed:
+                self._reserved -= estimate
+                if tokens := sum(usage.input_tokens + usage.output_tokens for usage in taken):
+                    self._spent += tokens
+                    self._estimated += estimate
+                self._changed.notify_all()
+
+    def _scaled(self, estimate: int) -> float:
+        """A model that thinks at length takes several times the estimate, so go by what this one has taken."""
+        return estimate * self._spent / self._estimated if self._estimated else estimate
