@@ -1,0 +1,142 @@
+"""What an inline element is as a code, and which code of the source each code of a target answers."""
+
+import html
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Literal
+
+from msgspec.structs import replace
+
+from mqmkit.core.model import Code
+from mqmkit.formats.xml.names import SHORT, Element, all_text, attributes
+
+Kind = Literal["open", "close", "standalone"]
+Codes = tuple[Code, ...]
+Labels = Mapping[str, tuple[str, str]]  # a definition's id, to its text for an opening or lone code and a closing one
+
+WRAPPERS = ("g", "pc", "hi")  # hold text between two codes
+_OPENING, _CLOSING = ("bpt", "bx", "sc"), ("ept", "ex", "ec")
+SINGLES = ("x", "ph", "it", "ut", *_OPENING, *_CLOSING)
+_POSITIONS: dict[str, Kind] = {"open": "open", "begin": "open", "close": "close", "end": "close"}
+_HTML = {"bold": "b", "italic": "i", "underlined": "u", "ulined": "u", "link": "a", "lb": "br", "image": "img"}
+_ANGULAR = re.compile(r"(START|CLOSE)_([A-Z][A-Z0-9_:-]*?)(?:_\d+)?")
+_MEMOQ = re.compile(r'</?mq:(?:rxt|rxt-req|ch)\s+(?:displaytext|val)="([^"]+)"')
+_TAG_NAME = re.compile(r"<[\w:.-]+")
+_BY_RID = "rid:"  # memoQ counts `rid` and `id` apart, so the two may not share keys
+
+
+def single(element: Element, labels: Labels) -> Code:
+    name, values, content = SHORT[element.tag], attributes(element), all_text(element)
+    kind: Kind = "open" if name in _OPENING else "close" if name in _CLOSING else "standalone"
+    kind = _POSITIONS.get(values.get("pos", ""), kind)
+    key, label = _key(values), content if content != "{}" else ""  # memoQ's content for formatting
+    if shown := _MEMOQ.match(label):
+        label = html.unescape(shown[1])
+    label = label or values.get("disp") or _defined(labels, values, "dataRef", kind == "close")
+    if name == "x" and (angular := _ANGULAR.fullmatch(key)):
+        kind = "open" if angular[1] == "START" else "close"
+        key = angular[2]
+    if key.startswith("locked") and "xid" in values:  # Trados numbers each copy of locked content anew
+        label = "[locked]"
+    label = label or values.get("equiv-text") or values.get("equiv") or _by_type(values, kind)
+    if not label and key.isupper():
+        label = values.get("id", "")
+    markup = _start(name, values) + (f">{html.escape(content, quote=False)}</{name}>" if content else "/>")
+    return Code(markup, key or label or name, kind, label)
+
+
+def wrapper(element: Element, labels: Labels) -> tuple[Code | None, Code | None]:
+    """Trados cuts a pair at a tracked change, and says which end each part lacks."""
+    name, values = SHORT[element.tag], attributes(element)
+    key = _key(values) or name
+    start = values.get("dispStart") or _defined(labels, values, "dataRefStart", False) or _by_type(values, "open")
+    end = values.get("dispEnd") or _defined(labels, values, "dataRefEnd", True) or _by_type(values, "close")
+    return (
+        None if values.get("sdl:start") == "false" else Code(_start(name, values) + ">", key, "open", start),
+        None if values.get("sdl:end") == "false" else Code(f"</{name}>", key, "close", end),
+    )
+
+
+def _key(values: Mapping[str, str]) -> str:
+    if rid := values.get("rid"):
+        return _BY_RID + rid
+    if own := values.get("startRef") or values.get("id") or values.get("i"):
+        return own
+    return f"x{values['x']}" if "x" in values else ""
+
+
+def _start(name: str, values: Mapping[str, str]) -> str:
+    return f"<{name}" + "".join([f' {attribute}="{html.escape(value)}"' for attribute, value in values.items()])
+
+
+def _defined(labels: Labels, values: Mapping[str, str], reference: str, closing: bool) -> str:
+    """XLIFF 2 refers to a definition; Trados gives it the code's own id."""
+    found = labels.get("#" + values[reference] if reference in values else values.get("id", ""))
+    return found[closing] if found else ""
+
+
+def _by_type(values: Mapping[str, str], kind: Kind) -> str:
+    name = values.get("ctype") or values.get("subType", "").removeprefix("xlf:") or _HTML.get(values.get("type", ""))
+    if not name:
+        return ""
+    name = _HTML.get(name, name.removeprefix("x-"))
+    return {"open": f"<{name}>", "close": f"</{name}>", "standalone": f"<{name}/>"}[kind]
+
+
+@lru_cache(maxsize=4096)
+def paired(source: Codes, target: Codes) -> tuple[Codes, Codes]:
+    """Give a target's codes the keys of their counterparts: tools renumber codes, and keep what they stand for."""
+    source, target = _closed(source), _closed(target)
+    free = list(_heads(source))
+    waiting = []
+    for code in _heads(target):
+        same = next((c for c in free if (c.key, c.kind, c.label) == (code.key, code.kind, code.label)), None)
+        free.remove(same) if same else waiting.append(code)
+    keys: dict[tuple[str, bool], str] = {}
+    for fits in (_same_content, _same_id):
+        for code in waiting:
+            if _slot(code) not in keys and (twin := next((c for c in free if fits(c, code)), None)):
+                keys[_slot(code)] = twin.key
+                free.remove(twin)
+    taken = {code.key for code in source}
+    for code in waiting:
+        if code.key in taken and not any(_same_id(other, code) for other in source if other.key not in keys.values()):
+            keys.setdefault(_slot(code), code.key + "+")  # another code under a number that the source uses
+    return source, tuple(replace(c, key=keys[_slot(c)]) if _slot(c) in keys else c for c in target)
+
+
+def _slot(code: Code) -> tuple[str, bool]:
+    return code.key, code.kind == "standalone"
+
+
+def _heads(codes: Codes) -> list[Code]:
+    """One code for each pair, and each code that is alone."""
+    opened = {code.key for code in codes if code.kind == "open"}
+    return [code for code in codes if code.kind != "close" or code.key not in opened]
+
+
+def _same_content(a: Code, b: Code) -> bool:
+    return a.kind == b.kind and a.label == b.label != ""
+
+
+def _same_id(a: Code, b: Code) -> bool:
+    """Under one id, a tag's attributes may be localised; `%s` for `%d` is another code."""
+    if (a.key, a.kind) != (b.key, b.kind):
+        return False
+    if a.label == b.label or "</" not in a.markup or "</" not in b.markup:
+        return True
+    tags = _TAG_NAME.match(a.label), _TAG_NAME.match(b.label)
+    return tags[0] is not None and tags[1] is not None and tags[0][0] == tags[1][0]
+
+
+def _closed(codes: Codes) -> Codes:
+    """Some tools give `rid` to only one end of a pair, and let it name the `id` of the other."""
+    opened = {code.key for code in codes if code.kind == "open"}
+    unclosed = {key.removeprefix(_BY_RID): key for key in opened - {c.key for c in codes if c.kind == "close"}}
+    return tuple(
+        replace(code, key=unclosed.get(code.key.removeprefix(_BY_RID), code.key))
+        if code.kind == "close" and code.key not in opened
+        else code
+        for code in codes
+    )

@@ -1,0 +1,211 @@
+"""Read any XLIFF file: its segments, and the ratings and issues that stand beside them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.languages import fits, normalise, primary
+from mqmkit.core.model import CODE, MAIN, Code, Issue, Notify, Rating, Record, Span, Translation
+from mqmkit.formats.base import InputFile, ReadOptions
+from mqmkit.formats.xml import its, trados
+from mqmkit.formats.xml.inline import Mark
+from mqmkit.formats.xml.names import OURS, SHORT, Element, attributes, children, inherited, whole_number
+from mqmkit.formats.xml.records import Fields, from_fields, ratings_from, unescaped
+from mqmkit.formats.xml.stream import Stream, head_of, root_of
+from mqmkit.formats.xml.units import Pair, Units, language
+from mqmkit.formats.xml.xliff1 import Xliff1
+from mqmkit.formats.xml.xliff2 import Xliff2
+
+_VERSION_2 = re.compile(r"""\sversion\s*=\s*["']2|:xliff:document:2""")
+_WITH_RATINGS = frozenset(("its", "mqm", "sdl"))
+
+
+class Extras(Record, frozen=True):
+    """What XLIFF has no place for, in a file that we wrote from nothing."""
+
+    id: str
+    no_source: bool = False
+    reference: str | None = None
+    note: str | None = None
+    locked: bool = False
+    match_rate: int | None = None
+    fuzzy: bool = False
+    excluded: bool = False
+
+
+def is_version_2(head: bytes) -> bool:
+    return _VERSION_2.search(root_of(head)[1]) is not None
+
+
+def open_units(file: InputFile, also: Sequence[str] = (), *, verbatim: bool = False) -> Units:
+    kind = Xliff2 if is_version_2(head_of(file)) else Xliff1
+    return kind(Stream(file, ["xliff"], [kind.UNIT, *kind.HEADERS, *also], verbatim=verbatim))
+
+
+def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
+    if options.source_lang or options.target_lang:
+        return _in_languages(file, options, _translations(file, notify))
+    return _translations(file, notify)
+
+
+def _translations(file: InputFile, notify: Notify) -> Iterator[Translation]:
+    units = open_units(file)
+    foreign = its.Foreign(file, units.left_out)
+    for element in units.stream:
+        pairs = units.pairs(element)
+        if pairs and not _WITH_RATINGS.isdisjoint(units.prefixes):
+            try:
+                yield from _rated(element, pairs, foreign if "its" in units.prefixes else None)
+            except msgspec.MsgspecError as error:
+                message = f"mqmkit's data in this unit is damaged ({error}); correct or remove it"
+                raise units.stream.error(element.sourceline, message) from None
+        else:
+            for pair in pairs:
+                yield pair.translation
+    for what, count in units.left_out.items():
+        notify(f"{file.name}: left out {what} ({count:,})")
+
+
+def _in_languages(file: InputFile, options: ReadOptions, translations: Iterable[Translation]) -> Iterator[Translation]:
+    """The user's target language picks one where the file has several, and otherwise replaces the file's."""
+    wanted, chosen = normalise(options.target_lang or ""), None
+    if wanted and len(declared := _target_languages(file)) > 1:
+        chosen = pick_languages(wanted, declared, file)
+    for translation in translations:
+        if chosen is None or translation.target_lang in chosen:
+            segment = replace(
+                translation.segment, source_lang=normalise(options.source_lang or translation.segment.source_lang)
+            )
+            yield replace(
+                translation,
+                segment=segment,
+                target_lang=translation.target_lang if chosen else wanted or translation.target_lang,
+            )
+
+
+def _target_languages(file: InputFile) -> set[str]:
+    stream = Stream(file, ["xliff"], ["trans-unit"])
+    return {language(inherited(unit, "target-language")) for unit in stream} - {""}
+
+
+def pick_languages(wanted: str, declared: set[str], file: InputFile) -> set[str]:
+    """That very language, else its wider and narrower forms, else its other regions."""
+    near = {tag for tag in declared if primary(tag) == primary(wanted)}
+    if chosen := {wanted} & near or {tag for tag in near if fits(wanted, tag)} or near:
+        return chosen
+    raise InputError(f"{file.name}: has no text in {wanted}; name one of {', '.join(sorted(declared))}")
+
+
+def _rated(unit: Element, pairs: Sequence[Pair], foreign: its.Foreign | None) -> list[Translation]:
+    records = list(_records(unit))
+    others: Sequence[Sequence[Issue]] = foreign.issues(unit, pairs) if foreign else [()] * len(pairs)
+    translations = []
+    for pair, issues in zip(pairs, others, strict=True):
+        translation = pair.translation
+        if f"{{{OURS}}}id" in unit.attrib:
+            translation = _with_extras(translation, unit)
+        if own := [fields for fields in records if fields.get("segment", "") == pair.name]:
+            translation = _with_records(translation, own, pair)
+        if issues:
+            main = translation.rating(MAIN)
+            main = Rating(MAIN, "reviewed", (*main.issues, *issues))
+            translation = replace(translation, ratings=(main, *(r for r in translation.ratings if r.layer != MAIN)))
+        translations.append(translation)
+    return translations
+
+
+def _records(unit: Element) -> Iterator[Fields]:
+    """Our ratings, issues and corrections: `record` says which, and an issue's `mark` is the id that its marks cite."""
+    for child in unit:
+        name = SHORT[child.tag]
+        if name in ("mqm:rating", "mqm:correction"):
+            yield attributes(child) | {"record": name.removeprefix("mqm:")}
+        elif name == its.BLOCK and its.is_ours(child):
+            for issue in child.iterchildren("{*}locQualityIssue"):
+                values = attributes(issue)
+                yield _own(values) | {
+                    "record": "issue",
+                    "mark": its.block_id(child),
+                    "comment": values.get("locQualityIssueComment", ""),
+                    "false-positive": "true" if values.get("locQualityIssueEnabled") == "no" else "false",
+                }
+        elif name == "sdl:seg-defs":
+            for value in child.iter("{*}value"):
+                if value.get("key") == trados.OUR_VALUE and SHORT[getattr(value.getparent(), "tag", "")] == "sdl:seg":
+                    yield from msgspec.json.decode(value.text or "", type=list[Fields])
+
+
+def _own(values: Fields) -> Fields:
+    return {name.removeprefix("mqm:"): value for name, value in values.items() if name.startswith("mqm:")}
+
+
+def _with_records(translation: Translation, records: Sequence[Fields], pair: Pair) -> Translation:
+    spans = {
+        "source": _pieces(pair.source_marks, len(translation.text("source"))),
+        "target": _pieces(pair.target_marks, len(translation.target)),
+    }
+    ratings, issues, correction = [], [], None
+    for fields in records:
+        if fields.get("record") == "rating":
+            ratings.append(fields)
+        elif fields.get("record") == "correction":
+            correction = unescaped(fields.get("text", ""))
+        else:
+            pieces = spans.get(fields.get("side", "target"), {}).get(fields.get("mark", ""), {})
+            issues.append((fields, [] if "whole" in fields else [pieces[number] for number in sorted(pieces)]))
+    return replace(translation, ratings=tuple(ratings_from(ratings, issues)), correction=correction)
+
+
+def _pieces(marks: Sequence[Mark], length: int) -> dict[str, dict[int, Span]]:
+    """By the id that they cite and by piece, the stretch that marks cover: one piece may have taken several."""
+    found: dict[str, dict[int, Span]] = {}
+    for mark, start, end in its.spanned(marks, length):
+        values = attributes(mark)
+        cited, piece = its.referenced(values.get(its.REFERENCE, "")), values.get("mqm:piece")
+        if "sdl:cid" in values:
+            cited, piece = values["sdl:cid"][:-4], str(_hex(values["sdl:cid"][-4:]))
+        pieces = found.setdefault(cited, {})
+        first, last = pieces.get(number := whole_number(piece) or 0, (start, end))
+        pieces[number] = (min(first, start), max(last, end))
+    return found
+
+
+def _hex(digits: str) -> int:
+    try:
+        return int(digits, 16)
+    except ValueError:
+        return 0
+
+
+def _with_extras(translation: Translation, unit: Element) -> Translation:
+    extras = asdict(from_fields(_own(attributes(unit)), Extras))
+    segment = translation.segment
+    codes: dict[str, list[Code]] = {"source": [], "target": []}
+    for element in children(unit, "mqm:code"):
+        for side in element.get("side", "source target").split():
+            codes.setdefault(side, []).append(from_fields(attributes(element), Code))
+    note = extras.pop("note")
+    segment = replace(
+        segment,
+        id=extras.pop("id"),
+        source=None if extras.pop("no_source") else segment.source,
+        doc=unescaped(segment.doc),
+        codes=_if_unedited(codes["source"], segment.source or "", segment.codes),
+        reference=extras.pop("reference"),
+        key=unescaped(segment.key),
+        note=unescaped(segment.note) if note is None else note,
+    )
+    return replace(
+        translation,
+        segment=segment,
+        system=unescaped(inherited(unit, f"{{{OURS}}}system")),
+        codes=_if_unedited(codes["target"], translation.target, translation.codes),
+        **extras,
+    )
+
+
+def _if_unedited(kept: Sequence[Code], text: str, found: tuple[Code, ...]) -> tuple[Code, ...]:
+    return tuple(kept) if len(kept) == text.count(CODE) else found

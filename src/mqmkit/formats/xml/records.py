@@ -1,0 +1,70 @@
+"""Ratings and issues as flat records of text, which is how they are kept beside a unit."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from mqmkit.core.model import MAIN, Issue, Mode, Rating, Span
+from mqmkit.core.spans import with_spans
+
+Fields = dict[str, str]
+T = TypeVar("T")
+
+PREFIX = "mqmkit-"  # of every id that we give in a file
+NOT_XML = "\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
+_UNSAFE = re.compile(f"[{NOT_XML}]|_(?=x[0-9A-F]{{4}})")
+_ESCAPED = re.compile("_x([0-9A-CEF][0-9A-F]{3})_")
+
+
+def escaped(text: str) -> str:
+    """A character that XML cannot hold becomes `_x0001_`, as in Office's files."""
+    return _UNSAFE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
+def unescaped(text: str) -> str:
+    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
+
+
+def to_fields(values: object) -> Fields:
+    """Of a record, what differs from its defaults."""
+    plain: dict[str, Any] = msgspec.to_builtins(values)
+    return {
+        name.replace("_", "-"): escaped(value) if isinstance(value, str) else msgspec.json.encode(value).decode()
+        for name, value in plain.items()
+    }
+
+
+def from_fields(fields: Mapping[str, str], kind: type[T]) -> T:
+    """Raises `msgspec.ValidationError`."""
+    values = {name.replace("-", "_"): unescaped(value) for name, value in fields.items()}
+    return msgspec.convert(values, kind, strict=False)
+
+
+def worth_writing(ratings: Iterable[Rating]) -> list[Rating]:
+    return [rating for rating in ratings if rating.issues or (rating.layer, rating.state) != (MAIN, "unrated")]
+
+
+def rating_fields(rating: Rating, mode: Mode) -> Fields:
+    """Scores are left to the next import, unless a model gave them."""
+    kept = Rating(rating.layer, rating.state, discarded=rating.discarded)
+    if mode == "classic" or rating.state == "failed":
+        kept = replace(kept, score=rating.score, reasoning=rating.reasoning)
+    return {"layer": MAIN} | to_fields(kept)
+
+
+def issue_fields(issue: Issue, layer: str) -> Fields:
+    """The spans are left to the marks in the text, which move with it when it is edited."""
+    return to_fields({"layer": layer}) | to_fields(with_spans(issue, ()))
+
+
+def ratings_from(ratings: Sequence[Fields], issues: Sequence[tuple[Fields, Sequence[Span]]]) -> list[Rating]:
+    by_layer: dict[str, list[Issue]] = {}
+    for fields, spans in issues:
+        issue = with_spans(from_fields(fields, Issue), spans)
+        by_layer.setdefault(unescaped(fields.get("layer", MAIN)), []).append(issue)
+    found = [from_fields({name: v for name, v in fields.items() if name != "issues"}, Rating) for fields in ratings]
+    found += [Rating(layer, "reviewed") for layer in by_layer if all(rating.layer != layer for rating in found)]
+    return [replace(rating, issues=tuple(by_layer.get(rating.layer, ()))) for rating in found]
