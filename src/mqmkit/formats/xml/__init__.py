@@ -1,7 +1,78 @@
 """The XML formats: XLIFF in its versions and dialects, and TMX. Glossaries are in `tbx`."""
 
-from mqmkit.formats.base import Format
-from mqmkit.formats.xml import reading
-from mqmkit.formats.xml.stream import root_of
+import re
+from functools import partial
+from pathlib import Path
 
-FORMATS = (Format("xliff", "XLIFF", (".xlf", ".xliff"), lambda head: root_of(head)[0] == "xliff", reading.read),)
+from mqmkit.core.errors import InputError
+from mqmkit.formats.base import Export, Format, Original
+from mqmkit.formats.xml import new_file, own_file, reading, tmx
+from mqmkit.formats.xml.names import SDL
+from mqmkit.formats.xml.stream import head_text, root_of
+
+_VERSION_1 = ("sdlxliff", "xcode", "xliff")
+MARKABLE = (*_VERSION_1, "xliff2")  # the formats that `write_marked` takes
+
+_XCODE = re.compile(r"""tool-id\s*=\s*["']com\.apple\.dt\.xcode""")
+
+
+def write_marked(export: Export, original: Original, path: Path) -> None:
+    """Write one original XLIFF file again with its marks: comments for Trados, ITS issues for all others."""
+    own_file.write(export, original, path, as_comments=original.format == "sdlxliff")
+
+
+def _dialect(head: bytes) -> str:
+    name, attributes = root_of(head)
+    if name != "xliff":
+        return ""
+    if reading.is_version_2(head):
+        return "xliff2"
+    return "sdlxliff" if SDL in attributes else "xcode" if _XCODE.search(head_text(head)) else "xliff"
+
+
+def _is(dialect: str, head: bytes) -> bool:
+    return _dialect(head) == dialect
+
+
+def _only_original(export: Export, formats: tuple[str, ...]) -> Original | None:
+    """The file that all of the project came from, if there is one and it has one of these formats."""
+    fitting = [original for original in export.originals if original.format in formats]
+    if len(fitting) == 1 and all(own.segment.file == fitting[0].name for own in export.translations()):
+        return fitting[0]
+    return None
+
+
+def _write_its(own_formats: tuple[str, ...], version_2: bool, export: Export, path: Path) -> None:
+    if original := _only_original(export, own_formats):
+        own_file.write(export, original, path, as_comments=False)
+        return
+    new_file.write(export, path, version_2=version_2)
+    if any(original.format in own_formats for original in export.originals):
+        export.notify(
+            f"{export.name} came from several files, so this is a new XLIFF file; "
+            "write to a .zip to get each original with its marks"
+        )
+    elif any(original.format in MARKABLE for original in export.originals):
+        export.notify("this is a new file in another version of XLIFF: it has the original's segments, and no more")
+
+
+def _write_comments(export: Export, path: Path) -> None:
+    if original := _only_original(export, ("sdlxliff",)):
+        write_marked(export, original, path)
+    elif any(original.format == "sdlxliff" for original in export.originals):
+        raise InputError(f"{export.name} came from several files; write to a .zip to get each one with its comments")
+    else:
+        raise InputError(f"{export.name} did not come from an SDLXLIFF file, which only Trados can make; write .xlf")
+
+
+_EXTENSIONS = (".xlf", ".xliff", ".mqxliff", ".mxliff")
+_write_any = partial(_write_its, MARKABLE, False)
+
+FORMATS = (
+    Format("xliff", "XLIFF", _EXTENSIONS, partial(_is, "xliff"), reading.read, _write_any),
+    Format("xliff12", "XLIFF 1.2", (), write=partial(_write_its, _VERSION_1, False)),
+    Format("xliff2", "XLIFF 2", (), partial(_is, "xliff2"), reading.read, partial(_write_its, ("xliff2",), True)),
+    Format("sdlxliff", "Trados SDLXLIFF", (".sdlxliff",), partial(_is, "sdlxliff"), reading.read, _write_comments),
+    Format("xcode", "Xcode XLIFF", (), partial(_is, "xcode"), reading.read, None, "software", lambda head: True),
+    Format("tmx", "TMX", (".tmx",), tmx.sniff, tmx.read, tmx.write),
+)

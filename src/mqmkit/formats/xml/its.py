@@ -17,7 +17,7 @@ from mqmkit.formats.xml.units import Pair
 
 BLOCK = "its:locQualityIssues"
 REFERENCE = "its:locQualityIssuesRef"
-_ATTRIBUTE = "its:locQualityIssue"
+ATTRIBUTE = "its:locQualityIssue"
 
 
 def block_id(block: Element) -> str:
@@ -70,11 +70,13 @@ class Foreign:
         for index, pair in enumerate(pairs):
             marked: dict[tuple[object, Side], list[Span]] = {}
             for holder, side, span in holders(unit, pair):
-                if holder not in seen and any(SHORT[name].startswith(_ATTRIBUTE) for name in holder.attrib):
+                if holder not in seen and any(SHORT[name].startswith(ATTRIBUTE) for name in holder.attrib):
                     seen.add(holder)
                     reference = attributes(holder).get(REFERENCE)
                     marked.setdefault((reference or holder, side), []).extend([span] if span else [])
             for (origin, side), spans in marked.items():
+                if side == "source" and (origin, "target") in marked:
+                    continue  # one issue, cited on both sides
                 for values in self._listed(origin, blocks):
                     at = names.index(values["okp:lqiSegId"]) if values.get("okp:lqiSegId") in names else index
                     found[at].append(_issue(values, side, _joined(spans), pairs[at].translation))

@@ -155,7 +155,9 @@ def _with_records(translation: Translation, records: Sequence[Fields], pair: Pai
             correction = unescaped(fields.get("text", ""))
         else:
             pieces = spans.get(fields.get("side", "target"), {}).get(fields.get("mark", ""), {})
-            issues.append((fields, [] if "whole" in fields else [pieces[number] for number in sorted(pieces)]))
+            if "whole" in fields:  # its marks only show it; a point is one in a target that is missing
+                pieces = {0: (0, 0)} if fields["whole"] == "point" else {}
+            issues.append((fields, [pieces[number] for number in sorted(pieces)]))
     return replace(translation, ratings=tuple(ratings_from(ratings, issues)), correction=correction)
 
 

@@ -2,7 +2,8 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from lxml import etree
 
@@ -54,7 +55,8 @@ def head_of(file: InputFile) -> bytes:
 class Stream:
     """Yields each outermost element of the given names once it is whole, with its ancestors in place.
 
-    All that has been read is dropped after each chunk, so nothing yielded may be kept.
+    All that has been read is dropped after each chunk, so nothing yielded may be kept. With `verbatim`,
+    the tree stays as the file has it, and dropping is left to the caller.
     """
 
     root: Element
@@ -62,7 +64,6 @@ class Stream:
     def __init__(self, file: InputFile, roots: Sequence[str], records: Sequence[str], *, verbatim: bool = False):
         self.file = file
         self.prefixes: set[str] = set()  # of the known namespaces declared so far: they tell a tool's dialect
-        self.before_drop: Callable[[], bool] = lambda: True  # may keep what has been read for now
         self._roots, self._records, self._verbatim = roots, records, verbatim
 
     def __iter__(self) -> Iterator[Element]:
@@ -71,11 +72,12 @@ class Stream:
         waited = 0
         for parser in self._fed():
             waited += _CHUNK
-            for event, found in parser.read_events():
+            events: Iterator[tuple[str, Any]] = parser.read_events()
+            for event, found in events:
                 if event == "end":
                     if found is record:
-                        record = None
                         yield found
+                        record = None
                 elif event == "start-ns":
                     self.prefixes.add(PREFIXES.get(found[1], ""))
                 elif root is None:
@@ -88,8 +90,7 @@ class Stream:
                     f"one <{SHORT[record.tag]}> is over {_RECORD_BYTES // 10**6} MB, and a segment may have "
                     f"{limits.SEGMENT_CHARACTERS:,} characters; split it",
                 )
-            found = None
-            if root is not None and self.before_drop():
+            if root is not None and not self._verbatim:
                 _drop_finished(root, record)
         if root is None:
             raise self._wrong_root()
@@ -148,7 +149,7 @@ class Stream:
             return self._entities()
         log = [entry for entry in parser.feed_error_log if entry.level > 1 or entry.type_name in _UNDECLARED]
         if not log:
-            return self.error(error and error.lineno, "the file is empty or not XML; export it again")
+            return self.error(error.lineno if error else 1, "the file is empty or not XML; export it again")
         kind, cause = log[0].type_name, " ".join(log[0].message.split())[:150]
         if kind in _UNDECLARED:
             message = f"not well-formed XML ({cause}); write the character itself, or &amp; for an ampersand"

@@ -110,7 +110,7 @@ class Xliff1(Units):
                 codes, target_codes = paired(codes, target_codes)
             own_id, own_notes, (locked, match_rate, fuzzy) = unit_id, notes, status
             if definitions and (definition := definitions.get(trados.segment_number(name))) is not None:
-                own_id = definition.get("id", "")  # the number that Trados shows
+                own_id = definition.get("id") or unit_id  # the number that Trados shows
                 locked, match_rate, fuzzy = trados.status(definition)
                 own_notes = notes + self._comments_on(definition, original, translated)
             elif len(parts) > 1:

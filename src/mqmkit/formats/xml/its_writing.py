@@ -1,0 +1,137 @@
+"""Write ratings into a unit as ITS issues: a stand-off block for each, cited by marks in the text."""
+
+from collections.abc import Sequence
+
+from lxml import etree
+
+from mqmkit.core.kinds import kind_for
+from mqmkit.core.model import Issue, Side, Span, Translation
+from mqmkit.core.profile import CRITICAL, Profile
+from mqmkit.formats.base import Export
+from mqmkit.formats.xml import its, marks
+from mqmkit.formats.xml.inline import Inline
+from mqmkit.formats.xml.names import ITS, OURS, SHORT, XML_ID, Element, attributes, children
+from mqmkit.formats.xml.records import PREFIX, Fields, escaped, issue_fields, rating_fields, worth_writing
+from mqmkit.formats.xml.units import Pair
+
+etree.register_namespace("its", ITS)
+etree.register_namespace("mqm", OURS)
+
+_SEVERITIES = {"minor": 10, "major": 50, CRITICAL: 100}
+
+
+def placed(issue: Issue, pair: Pair) -> tuple[Side, Sequence[Span], Fields]:
+    """Where an issue's marks go, and what a reader must know beyond them. A missing target is not made up."""
+    if issue.side == "target" and pair.target is None:
+        return "source", [(0, len(pair.translation.text("source")))], {"whole": "point" if issue.spans else "yes"}
+    if not issue.spans:
+        return issue.side, [(0, len(pair.translation.text(issue.side)))], {"whole": "yes"}
+    return issue.side, issue.spans, {}
+
+
+def insert_marks(inline: Inline, pair: Pair, new: dict[Side, list[marks.NewMark]], *, milestones: bool) -> None:
+    for side, side_marks in new.items():
+        element = pair.source if side == "source" else pair.target
+        if element is not None:
+            marks.insert(inline, element, side_marks, milestones=milestones)
+
+
+def add_ratings(unit: Element, number: int, pairs: Sequence[Pair], inline: Inline, export: Export) -> None:
+    """`number` keeps the ids of this unit apart from those of all others."""
+    version_2 = SHORT[unit.tag] == "unit"
+    added: list[Element] = []
+    for pair in pairs:
+        new: dict[Side, list[marks.NewMark]] = {}
+        named = {"segment": pair.name} if pair.name else {}
+        for rating in worth_writing(pair.translation.ratings):
+            added.append(etree.Element(f"{{{OURS}}}rating", named | rating_fields(rating, export.mode)))
+            for issue in rating.issues:
+                name = f"{PREFIX}{number}-{len(added)}"
+                side, spans, how = placed(issue, pair)
+                added.append(_block(name, issue, named | issue_fields(issue, rating.layer) | how, export.profile))
+                new.setdefault(side, []).extend(
+                    (span, _mark(name, piece, version_2)) for piece, span in enumerate(spans)
+                )
+        if (correction := pair.translation.correction) is not None:
+            added.append(etree.Element(f"{{{OURS}}}correction", named | {"text": escaped(correction)}))
+        insert_marks(inline, pair, new, milestones=version_2)
+    for index, element in enumerate(added):  # other namespaces come first in a <unit>, and last in a <trans-unit>
+        marks.add_child(unit, element, index if version_2 else len(unit))
+
+
+def _mark(name: str, piece: int, version_2: bool) -> dict[str, str]:
+    values = {"id": f"{name}.{piece}", "type": "its:generic"} if version_2 else {"mtype": "x-its"}
+    values[f"{{{ITS}}}locQualityIssuesRef"] = f"#its={name}" if version_2 else f"#{name}"
+    return values | ({f"{{{OURS}}}piece": str(piece)} if piece else {})
+
+
+def _block(name: str, issue: Issue, fields: Fields, profile: Profile) -> Element:
+    node = profile.types.get(issue.type)
+    values = {"locQualityIssueType": kind_for(profile, node) if node else "uncategorized"}
+    if issue.severity is not None:
+        values["locQualityIssueSeverity"] = str(severity_number(profile, issue.severity))
+    if comment := fields.pop("comment", ""):
+        values["locQualityIssueComment"] = comment
+    if fields.pop("false-positive", ""):
+        values["locQualityIssueEnabled"] = "no"
+    values |= {f"{{{OURS}}}{field}": value for field, value in fields.items()}
+    block = etree.Element(f"{{{ITS}}}locQualityIssues", {XML_ID: name})
+    etree.SubElement(block, f"{{{ITS}}}locQualityIssue", values)
+    return block
+
+
+def severity_number(profile: Profile, severity: str) -> int:
+    """On ITS's scale of 0 to 100. A severity of the user's own is the mildest, the worst, or between."""
+    if severity in _SEVERITIES:
+        return _SEVERITIES[severity]
+    costly = [name for name, multiplier in profile.severities.items() if multiplier > 0]
+    if severity not in costly:
+        return 0
+    return _SEVERITIES["minor" if severity == costly[0] else CRITICAL if severity == costly[-1] else "major"]
+
+
+def remove_ratings(unit: Element) -> None:
+    """Take out all that `add_ratings` put in."""
+    names = set()
+    for child in list(unit):
+        name = SHORT[child.tag]
+        if name in ("mqm:rating", "mqm:correction") or (name == its.BLOCK and its.is_ours(child)):
+            names.add(its.block_id(child))
+            marks.remove_child(child)
+    names.discard("")
+    for mark in list(unit.iter("{*}mrk", "{*}sm", "{*}em")):
+        cited = mark.get("startRef", "").rpartition(".")[0] or its.referenced(attributes(mark).get(its.REFERENCE, ""))
+        if cited in names:
+            marks.unwrap(mark)
+
+
+class Takeover:
+    """Other tools' issues became the project's at import, so they give way to what the project now says of them."""
+
+    def __init__(self, foreign: its.Foreign) -> None:
+        self._foreign = foreign
+        self._taken: set[str] = set()
+        self._still_cited: set[str] = set()
+
+    def remove_from(self, unit: Element, pairs: Sequence[Pair], stored: Sequence[Translation | None]) -> None:
+        having = [own for own, issues in zip(stored, self._foreign.issues(unit, pairs), strict=True) if issues]
+        if not having or not all(own and own.rating("main").rated for own in having):
+            return
+        for pair in pairs:
+            for holder, _, _ in its.holders(unit, pair):
+                reference = attributes(holder).get(its.REFERENCE)
+                if reference is None or self._foreign.resolves(reference, unit):
+                    self._taken.add(its.referenced(reference or "#"))
+                    for name in [name for name in holder.attrib if SHORT[name].startswith(its.ATTRIBUTE)]:
+                        del holder.attrib[name]
+
+    def done_with(self, unit: Element) -> None:
+        for element in unit.iter("{*}*"):
+            if reference := attributes(element).get(its.REFERENCE):
+                self._still_cited.add(its.referenced(reference))
+        self.remove_blocks(list(children(unit, its.BLOCK)))
+
+    def remove_blocks(self, blocks: Sequence[Element]) -> None:
+        for block in blocks:
+            if (name := its.block_id(block)) in self._taken and name not in self._still_cited:
+                marks.remove_child(block)
