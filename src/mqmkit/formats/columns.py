@@ -1,0 +1,260 @@
+"""Find a table's header, and tell from it what each column holds."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import chain, islice
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.languages import fits, normalise
+from mqmkit.formats.base import ReadOptions
+from mqmkit.formats.delimited import Row
+from mqmkit.formats.language_names import language_of
+from mqmkit.formats.reading import listed
+
+LANGUAGE = "language"  # the role of a column that is headed by a language alone
+_HEADINGS = {
+    "id": "id|mid|#|nr|number|no.|segment id|seg id|segment #|segment number|segment no|sentence id|row|index|line",
+    "key": "key|string id|string key|identifier|resource id|resname|string name",
+    "doc": "doc|document|doc id|file|file name|filename",
+    "system": "system|engine|system name|mt system|mt engine|vendor|model",
+    "source_lang": "source lang|source language|src lang|source locale",
+    "target_lang": "target lang|target language|tgt lang|trg lang|target locale|lang|language|locale",
+    "source": "source|src|original|quelle|quelltext|ausgangstext|origen|texte source|原文|msgid",
+    "target": "target|tgt|trg|translation|translated|hypothesis|hyp|output|mt|machine translation|mt output|ziel"
+    "|zieltext|übersetzung|traduction|cible|texte cible|traducción|destino|译文|訳文|msgstr",
+    "reference": "reference|ref|reference translation|referenz|référence|gold",
+    "note": "note|notes|comment|comments|context|description|notes for translators|developer comments|instructions"
+    "|kommentar|anmerkung|commentaire|remarks",
+    "max_length": "max length|maxlength|max len|length limit|limit|max chars|max characters|character limit|char limit"
+    "|maximum length|maxwidth",
+    "ignore": "status|state|words|word count|score|penalty|issues|date|author|translator|reviewer|rater|type|location"
+    "|category|severity|domain|match|length|approved|checked|url|screenshot|mqm state|mqm score|mqm penalty|mqm issues",
+}
+ROLES = {name: role for role, names in _HEADINGS.items() for name in names.split("|")}
+_TEXT_ROLES = ("source", "target", "reference")
+_FILLER = {"text", "segment", "sentence", "string", "term"}
+_TITLE_ROWS = 30
+
+
+class NoColumnsError(InputError):
+    """The table has no header that names a text and its translation."""
+
+
+@dataclass(frozen=True)
+class Column:
+    at: int
+    header: str
+    role: str = ""
+    language: str = ""
+    system: str = ""
+
+    def __str__(self) -> str:
+        return repr(self.header) if self.header else f"column {self.at + 1}"
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[Column]
+    rows: Iterator[Row]  # those below the header
+
+    def having(self, role: str) -> list[Column]:
+        return [column for column in self.columns if column.role == role]
+
+    def describe(self) -> str:
+        parts = []
+        for role in _HEADINGS:
+            if role != "ignore" and (found := self.having(role)):
+                names = [f"{c} ({c.language})" if c.language not in ("", c.header) else str(c) for c in found]
+                parts.append(f"{role} = {listed(names, 8)}")
+        unused = [str(column) for column in self.columns if column.header and column.role in ("", "ignore")]
+        return "; ".join([*parts, *([f"not read: {listed(unused)}"] if unused else [])])
+
+
+def folded(header: str) -> str:
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", header)
+    return " ".join(re.sub(r"[-_()\[\]:*]", " ", spaced).casefold().split())
+
+
+def heading(cell: str, roles: Mapping[str, str] = ROLES) -> tuple[str, str, str]:
+    """A header's role, its language, and what else it says: `Target (DeepL)` is a target, and says `DeepL`."""
+    if len(cell) > 60 or not (name := folded(cell)):
+        return "", "", ""
+    if role := roles.get(name) or roles.get(name.rstrip(".")):
+        return role, "", ""
+    words = re.findall(r"[^\s_()\[\]:*]+", re.sub(r"(?<=[a-z]{2})(?=\d$)", " ", cell.strip()))
+    words = [word for word in words if word.casefold() not in _FILLER and word != "-"]
+    if not 1 <= len(words) <= 5:
+        return "", "", ""
+    language = language_of(cell) or (language_of(words[0]) if len(words) == 1 else "")
+    if language and not (len(words) == 1 and words[0].casefold() in roles):
+        return LANGUAGE, language, ""
+    for size in (2, 1):
+        for key, rest in ((words[:size], words[size:]), (words[-size:], words[:-size])):
+            if role := roles.get(folded(" ".join(key))):
+                other = " ".join(rest)
+                language = language_of("-".join(rest)) or language_of(other)
+                language = language or (language_of(f"{rest[0]} ({' '.join(rest[1:])})") if rest[1:] else "")
+                if not rest or (language and other.casefold() not in ("id", "no", "mt")):
+                    return role, language, ""
+                if role in _TEXT_ROLES and not any(roles.get(word.casefold()) for word in rest if word != "output"):
+                    return role, "", other
+    return "", "", ""
+
+
+@lru_cache(maxsize=4096)
+def is_heading(cell: str) -> bool:
+    role, _, other = heading(cell)
+    return bool(role) and not other
+
+
+def headed(cells: Sequence[str], roles: Mapping[str, str] = ROLES) -> list[Column]:
+    """The columns as their headers alone describe them."""
+    columns = [Column(at, cell.strip(), *heading(cell, roles)) for at, cell in enumerate(cells)]
+    languages = [column.at for column in columns if column.role == LANGUAGE]
+    for column in columns:
+        name = column.header.lower()
+        if name == "no" and column.at == 0:
+            columns[0] = Column(0, column.header, "id")
+        elif (
+            languages
+            and column.at > languages[0]
+            and not any(c.role in ("source", "target") and c.header.lower() != "mt" for c in columns)
+        ):
+            keyed = any(c.role in ("id", "key") for c in columns[: column.at])
+            if (name == "id" and (keyed or len(languages) == 1)) or (name == "mt" and len(languages) > 1):
+                columns[column.at] = Column(column.at, column.header, LANGUAGE, name)  # Indonesian, Maltese
+    return columns
+
+
+def find_table(
+    rows: Iterator[Row], options: ReadOptions, where: str, *, needs: str = "target", systems: bool = False
+) -> Table:
+    """The table below any title. With `systems`, each column with an unknown header is a system's text."""
+    first = list(islice(rows, _TITLE_ROWS))
+    named = [_named(option) for option in options.columns]
+    best: tuple[int, list[Column], int] | None = None
+    widest = 0
+    for at, (_, cells) in enumerate(first):
+        filled = [cell.strip() for cell in cells if cell.strip()]
+        if len(filled) <= widest:  # a title is narrower than the header, and the rows below it are not wider
+            continue
+        widest = len(filled)
+        if filled[0].endswith(":") and not filled[-1].endswith(":"):  # "Source: | English"
+            continue
+        columns = headed(cells)
+        known = sum(bool(column.role) and not column.system for column in columns)
+        by_name = [name for _, name in named if not name.isdigit()]
+        if by_name and not {folded(name) for name in by_name} <= set(map(folded, filled)):
+            continue
+        if not (by_name or systems or known or sum(bool(column.role) for column in columns) > 1):
+            continue
+        convincing = not at or by_name or 2 * known >= len(filled) or any(c.role in _TEXT_ROLES for c in columns)
+        if not convincing and not (systems and best is None):
+            continue
+        below = [cells for _, cells in first[at + 1 :]]
+        resolved = _resolved(columns, named, below, options, where, systems)
+        if resolved and any(column.role == needs for column in resolved) and (best is None or known > best[2]):
+            alone = (
+                len(filled) == 1 and sum(len([c for c in cells if c.strip()]) > 1 for cells in below) > len(below) / 2
+            )
+            best = best if alone else (at, resolved, known)
+    if best:
+        return Table(best[1], chain(first[best[0] + 1 :], rows))
+    if first and named and all(name.isdigit() for _, name in named):
+        blank = [Column(at, "") for at in range(max(len(cells) for _, cells in first))]
+        if (resolved := _resolved(blank, named, [], options, where, False)) and any(c.role == needs for c in resolved):
+            return Table(resolved, chain(first, rows))
+    if not first:
+        raise NoColumnsError(f"{where}: there are no rows; check that it is the right file")
+    line, cells = max(first[:5], key=lambda row: sum(map(bool, row[1])))
+    wanted = " and ".join(repr(name) for _, name in named) or "a source and a target column, or two languages"
+    raise NoColumnsError(
+        f"{where}, line {line}: no header names {wanted} (found {listed([repr(cell[:25]) for cell in cells])}); "
+        "head the columns source and target, or name them, as in --column source=1 --column target=2"
+    )
+
+
+def _named(option: str) -> tuple[str, str]:
+    role, _, name = option.partition("=")
+    role = ROLES.get(folded(role), folded(role).replace(" ", "_"))
+    if role not in _HEADINGS or not name.strip():
+        raise InputError(f"--column {option}: write ROLE=COLUMN, where the role is one of {', '.join(_HEADINGS)}")
+    return role, name.strip()
+
+
+def _resolved(
+    columns: list[Column],
+    named: Sequence[tuple[str, str]],
+    below: Sequence[list[str]],
+    options: ReadOptions,
+    where: str,
+    systems: bool,
+) -> list[Column] | None:
+    """Settle which column is the source and which are targets; None if this row is no header."""
+    given = {role for role, _ in named}
+    columns = [replace(column, role="") if column.role in given - {"ignore"} else column for column in columns]
+    for role, name in named:
+        found = [c for c in columns if folded(c.header) == folded(name)] or [
+            c for c in columns if str(c.at + 1) == name
+        ]
+        if not found:
+            return None
+        columns[found[0].at] = replace(found[0], role=role)
+
+    def having(*roles: str) -> list[Column]:
+        return [column for column in columns if column.role in roles]
+
+    def assign(chosen: Sequence[Column], role: str) -> None:
+        for column in chosen:
+            columns[column.at] = replace(column, role=role)
+
+    languages = having(LANGUAGE)
+    if len(languages) > 1 and len({column.language for column in languages}) == 1:
+        return None
+    # In a table of languages, a column called "source" beside two or more of them holds text only if it comes first.
+    if languages and not having("source") and (len(languages) > 1 or having("target")):
+        assign([_source_among(languages, options.source_lang, where)], "source")
+    if "target" not in given and having("source") and all(column.language for column in having("target")):
+        assign(having(LANGUAGE), "target")
+    if "target" not in given and (systems or (having("source") and not having("target"))):
+        unknown = having("", LANGUAGE) if systems else having("")
+        assign([column for column in unknown if column.header and (systems or _has_text(column, below))], "target")
+    assign(having(LANGUAGE), "")
+    sources = sorted(having("source"), key=lambda column: bool(column.system))
+    if len(sources) > 1 and not sources[1].system and having("target"):
+        raise InputError(
+            f"{where}: {sources[0]} and {sources[1]} may each be the source; pick one by --column source=N"
+        )
+    assign(sources[1:], "")
+    for role in _HEADINGS.keys() - {"source", "target", "note"}:
+        assign(having(role)[1:], "")
+    targets = having("target")
+    if not sources and not systems and any(column.system for column in targets) and len(targets) == 1 and not named:
+        return None  # a title such as "Translation delivery"
+    for column in targets:
+        rivals = [other for other in targets if other.language == column.language and other.at != column.at]
+        unknown_header = heading(column.header)[0] not in ("target", LANGUAGE)
+        name = column.header or f"column {column.at + 1}"
+        if any(other.header == column.header != "" for other in rivals):
+            name = f"{name} ({column.at + 1})"
+        columns[column.at] = replace(column, system=name if rivals or (unknown_header and not named) else "")
+    return columns
+
+
+def _source_among(languages: Sequence[Column], wanted: str | None, where: str) -> Column:
+    if not wanted or len(languages) == 1:
+        return languages[0]
+    exact = [column for column in languages if column.language == normalise(wanted)]
+    if found := exact or [column for column in languages if fits(wanted, column.language)]:
+        return found[0]
+    tags = listed([column.language for column in languages], 30)
+    raise InputError(f"{where}: there is no {wanted} column, only {tags}; name one with --source-lang")
+
+
+def _has_text(column: Column, below: Sequence[list[str]]) -> bool:
+    """Numbers, dates and ticks are no system's output."""
+    cells = [cells[column.at] for cells in below if column.at < len(cells)]
+    worded = [cell for cell in cells if any(map(str.isalpha, cell))]
+    return bool(worded) and (len(worded) < 6 or len(set(worded)) > 2)

@@ -1,0 +1,68 @@
+"""Add sources and references, from files of their own, to translations that lack them."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import Notify, Segment, Translation
+from mqmkit.formats import delimited, plain, workbook
+from mqmkit.formats.base import InputFile, ReadOptions
+from mqmkit.formats.columns import find_table, is_heading
+from mqmkit.formats.table import BY_NAME
+from mqmkit.formats.tables import column_of
+
+
+def segments_in(file: InputFile, role: str, options: ReadOptions, notify: Notify) -> list[Segment]:
+    """The file's sources or references, in order; a segment's id is empty where the file gives none."""
+    own = ReadOptions(encoding=options.encoding, source_lang=options.source_lang)
+    if file.format in ("csv", "tsv", "excel"):
+        if file.format == "excel":
+            rows = next((rows for _, rows in workbook.sheets(file, None, notify)), iter(()))
+        else:
+            rows = delimited.rows(file, options.encoding, is_heading)
+        table = find_table(rows, own, file.name, needs=role)
+        name, source, reference = (column_of(table, wanted) for wanted in ("id", "source", "reference"))
+        return [
+            Segment(name(cells).strip(), source(cells) or None, reference=reference(cells) or None)
+            for _, cells in table.rows
+        ]
+    if read := BY_NAME[file.format].read:
+        segments: dict[tuple[str, str], Segment] = {}
+        for item in read(file, own, notify):
+            segment = item.segment if role == "source" else Segment(item.segment.id, reference=item.target)
+            segments.setdefault((item.segment.doc, segment.id), segment)
+        return list(segments.values())
+    texts = list(plain.lines(file, options))
+    while texts and not texts[-1].strip():
+        texts.pop()
+    return [Segment("", text) if role == "source" else Segment("", reference=text) for text in texts]
+
+
+def completed(
+    items: Iterable[Translation], name: str, extras: list[Segment], extras_name: str
+) -> Iterator[Translation]:
+    """Segments are paired by id where both files have ids, else in order."""
+    by_id = {extra.id: extra for extra in extras}
+    use_ids = "" not in by_id and len(by_id) == len(extras)
+    order: dict[tuple[str, str], int] = {}
+    for item in items:
+        segment = item.segment
+        if not order:
+            use_ids = use_ids and segment.id in by_id
+        at = order.setdefault((segment.doc, segment.id), len(order))
+        if use_ids and segment.id not in by_id:
+            raise InputError(f"{name}, line {segment.line}: {extras_name} has no segment {segment.id}; add it there")
+        if not use_ids and at >= len(extras):
+            continue  # refused below, when the count is known
+        extra = by_id[segment.id] if use_ids else extras[at]
+        if segment.source is None and extra.source is not None:
+            segment = replace(segment, source=extra.source, codes=extra.codes, words=None)
+        if segment.reference is None:
+            segment = replace(segment, reference=extra.reference)
+        yield replace(item, segment=segment)
+    if not use_ids and len(order) != len(extras):
+        raise InputError(
+            f"{extras_name} has {len(extras):,} segments, but {name} has {len(order):,}; "
+            "give one for each, in the same order and with no header above plain text"
+        )

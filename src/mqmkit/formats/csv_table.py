@@ -1,0 +1,113 @@
+"""CSV and TSV: bilingual tables in, and tables of scores or of issues out."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+
+from mqmkit.core.model import Issue, Notify, Rating, Translation
+from mqmkit.core.scoring import issue_penalty
+from mqmkit.formats import delimited, tables
+from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
+from mqmkit.formats.columns import find_table, is_heading
+from mqmkit.formats.reading import in_language
+from mqmkit.formats.text import head_text
+from mqmkit.formats.writing import Losses, spelled
+
+_PLACE = ("id", "doc", "system", "source_lang", "target_lang")
+
+
+def sniff(head: bytes) -> bool:
+    text = head_text(head)
+    rows = delimited.head_rows(text, delimited.separator_of(text, is_heading))
+    return any(sum(map(is_heading, cells)) >= max(2, len(cells) / 2) for cells in rows[:5])
+
+
+def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
+    def translations() -> Iterator[Translation]:
+        table = find_table(delimited.rows(file, options.encoding, is_heading), options, file.name)
+        notify(f"{file.name}: {table.describe()}")
+        return tables.translations(table, file, notify)
+
+    return in_language(translations, options.target_lang, file.name)
+
+
+def write(export: Export, path: Path, separator: str) -> None:
+    losses = Losses(export, "A table", {"references", "notes", "keys", "length limits", "marks", "probabilities"})
+    with delimited.row_writer(path, separator) as write_row:
+        results = ("words", tables.OWN_HEADER, "mqm_penalty", "mqm_score", "mqm_issues")
+        write_row([*_PLACE, "source", "target", "reference", "key", "note", "max_length", *results])
+        for item in losses.watch(export.translations()):
+            segment = item.segment
+            ratings = [item.rating(layer) for layer in export.layers]
+            rated = [rating for rating in ratings if rating.rated]
+            issues = [issue for rating in rated for issue in rating.issues if not issue.false_positive]
+            losses.changed["marks that are only described, and are not read back"] += len(issues)
+            losses.left_out["ratings in layers that are not scored"] += sum(r.rated for r in item.ratings) - len(rated)
+            write_row(
+                [
+                    *_place(item),
+                    *_texts(item),
+                    segment.reference,
+                    segment.key,
+                    segment.note,
+                    segment.max_length,
+                    segment.words,
+                    _state(rated or ratings),
+                    _mean([rating.penalty for rating in rated]),
+                    _mean([rating.score for rating in rated]),
+                    "\n".join(described(item, issue) for issue in issues),
+                ]
+            )
+
+
+def write_issues(export: Export, path: Path) -> None:
+    separator = "\t" if path.suffix.lower() == ".tsv" else ","
+    without = 0
+    with delimited.row_writer(path, separator) as write_row:
+        what = ("layer", "state", "issue", "type", "severity", "penalty", "side", "start", "end", "marked_text")
+        why = ("comment", "suggestion", "probability", "false_positive", "author", "rule")
+        write_row([*_PLACE, "file", "line", *what, *why, "source", "target"])
+        for item in export.translations():
+            without += not any(rating.issues for rating in item.ratings)
+            for rating in item.ratings:
+                for issue in rating.issues:
+                    priced = export.mode == "mqm" and issue.severity and issue.type in export.profile.types
+                    cells: list[object] = [*_place(item), item.segment.file, item.segment.line or None]
+                    cells += [rating.layer, rating.state, issue.id, issue.type, issue.severity]
+                    cells += [issue_penalty(export.profile, issue) if priced else None]
+                    cells += [issue.side, issue.start, issue.end, item.quote(issue), issue.comment, issue.suggestion]
+                    cells += [issue.probability, "yes" if issue.false_positive else "no", issue.author, issue.rule]
+                    write_row([*cells, *_texts(item)])
+    if without:
+        export.notify(f"A list of issues has no row for translations without one: left out {without:,}.")
+
+
+def described(item: Translation, issue: Issue) -> str:
+    """An issue in one line: `Accuracy/Mistranslation, major, "20": 2 became 20`."""
+    quote = item.quote(issue)
+    text = ", ".join(filter(None, [issue.type, issue.severity, f'"{quote}"' if quote else ""]))
+    return " ".join((f"{text}: {issue.comment}" if issue.comment else text).split())
+
+
+def _place(item: Translation) -> list[str]:
+    return [item.segment.id, item.segment.doc, item.system, item.segment.source_lang, item.target_lang]
+
+
+def _texts(item: Translation) -> list[str]:
+    return [spelled(item.text("source"), item.segment.codes), spelled(item.target, item.codes)]
+
+
+def _state(ratings: Sequence[Rating]) -> str:
+    states = {rating.state for rating in ratings}
+    return next((state for state in ("machine", "reviewed", "failed") if state in states), "unrated")
+
+
+def _mean(values: Sequence[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return round(fmean(known), 4) if known else None
+
+
+CSV = Format("csv", "CSV", (".csv",), sniff, read, partial(write, separator=","))
+TSV = Format("tsv", "TSV", (".tsv", ".tab"), None, read, partial(write, separator="\t"))
+ISSUES = Format("issues", "CSV list of issues", (".issues.csv", ".issues.tsv"), write=write_issues)

@@ -1,0 +1,285 @@
+"""Open input: files, folders and zips, in any mix, as one stream of translations."""
+
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from msgspec import structs
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.languages import fits, normalise
+from mqmkit.core.model import Notify, Segment, Translation
+from mqmkit.formats import companions, locale_files, plain
+from mqmkit.formats.base import Delivery, InputFile, ReadOptions
+from mqmkit.formats.columns import NoColumnsError
+from mqmkit.formats.documents import Documents, distinct_names
+from mqmkit.formats.language_names import PathLanguages, in_path
+from mqmkit.formats.reading import chosen_languages, listed
+from mqmkit.formats.table import BY_NAME, LOCALE_FORMATS, ONE_LANGUAGE, READABLE, identified
+from mqmkit.formats.text import head_of, head_text
+from mqmkit.formats.unpacking import Found, Unpacker, expanded
+
+CATALOG_NAME = "QM_Subsegment_Issues.xml"
+_HELD_BYTES = 20_000_000  # several files are looked through before they are read: up to this size, only once
+_CATALOG = re.compile(r"(?:\s|<\?[^>]*>|<!--.*?-->)*+<issues[\s>]", re.S | re.I)
+_GLOSSARY = re.compile(r"(?:.*[-_ ])?(?:glossar[y]?|termbase|terminology)(?:[-_ ].*)?\.(?:csv|tsv|xlsx?|ods)|.*\.tbx")
+
+
+@dataclass(frozen=True, eq=False)
+class _Member:
+    file: InputFile
+    found: Found
+
+    @property
+    def languages(self) -> PathLanguages:
+        """From the file's name, else from the folder that it lies in, which its name may not show."""
+        named = in_path(self.file.name)
+        if not named.target and not self.found.packed:
+            parts = [part for part in self.found.path.absolute().parent.parts[-2:] if part != "LC_MESSAGES"]
+            named = in_path("/".join([*parts[-1:], "file"]))
+        return named._replace(rest=in_path(self.found.inner).rest)
+
+
+@contextmanager
+def open_delivery(
+    paths: Sequence[Path], options: ReadOptions, notify: Notify, catalog_name: str = CATALOG_NAME
+) -> Iterator[Delivery]:
+    """The files last as long as the context. Their text is read, and may be refused, as it is iterated."""
+    with tempfile.TemporaryDirectory(prefix="mqmkit-", ignore_cleanup_errors=True) as scratch:
+        opened = _Opened(paths, options, cache(notify), Path(scratch), catalog_name)  # each note is given once
+        yield Delivery(opened.files(), opened, opened.catalog)
+
+
+class _Opened:
+    def __init__(
+        self, paths: Sequence[Path], options: ReadOptions, notify: Notify, scratch: Path, catalog_name: str
+    ) -> None:
+        self.options, self.notify = options, notify
+        given = (paths, options.targets, [options.source], [options.reference])
+        inputs, targets, sources, references = (expanded([path for path in group if path]) for group in given)
+        if not inputs and not targets:
+            raise InputError("there is nothing to read; name a file, or give --source FILE --target FILE")
+        self._unpacker = Unpacker(scratch, [*inputs, *targets, *sources, *references])
+        self._seen: set[Path] = set()
+        self._names: set[str] = set()
+        # A pattern for the targets may match the source as well.
+        self.sources = self._members(sources, None, or_text=True)
+        self.references = self._members(references, None, or_text=True)
+        self._seen -= {member.found.path.resolve() for member in self.references} & {
+            path.resolve() for path in options.targets
+        }
+        members = self._members(inputs, options.format, or_text=bool(sources))
+        members += self._members(targets, options.format, or_text=True)
+        catalogs = [member for member in members if not member.file.format and _is_catalog(member.file)]
+        catalogs.sort(key=lambda member: PurePosixPath(member.file.name).name.lower() != catalog_name.lower())
+        self.catalog = catalogs[0].file if catalogs else None
+        self.members = self._to_read([member for member in members if member not in catalogs[:1]], bool(targets))
+        others = [member for member in members if member not in (*self.members, *self.sources, *catalogs[:1])]
+        self._kept = [*self.sources, *self.references, *catalogs[:1], *(m for m in others if m.found.packed)]
+        self._tell_passed_over(others, [*inputs, *targets])
+        self._strings = cache(lambda member: locale_files.load(member.file, options, notify))
+        self._extras: Callable[[_Member, str], list[Segment]] = cache(
+            lambda member, role: companions.segments_in(member.file, role, options, notify)
+        )
+
+    def _members(self, paths: Sequence[Path], format_name: str | None, *, or_text: bool) -> list[_Member]:
+        members = []
+        for found in (found for path in paths for found in self._unpacker.files(path)):
+            if found.path.resolve() in self._seen:
+                continue
+            self._seen.add(found.path.resolve())
+            name = found.name
+            while name in self._names:
+                name = f"{len(self._names)}/{name}"
+            self._names.add(name)
+            file = InputFile(name, found.path)
+            if not _is_catalog(file):
+                file = identified(file, format_name if found.named else None)
+                # Lines of text can look like a table, so here it takes the extension or --format to make them one.
+                loose = file.format == "csv" and not format_name and not name.lower().endswith(".csv")
+                if or_text and found.named and (not file.format or loose):
+                    file = InputFile(name, found.path, plain.FORMAT.name)
+            members.append(_Member(file, found))
+        return members
+
+    def _to_read(self, members: list[_Member], has_targets: bool) -> list[_Member]:
+        strings = [member for member in members if member.file.format in LOCALE_FORMATS]
+        if not self.sources and len(strings) > 1:
+            wanted = self.options.source_lang or "en"
+            fitting = [
+                member for member in strings if member.languages.target and fits(wanted, member.languages.target)
+            ]
+            for member in sorted(fitting, key=lambda member: member.languages.target != normalise(wanted)):
+                if all(member.languages.rest != source.languages.rest for source in self.sources):
+                    self.sources.append(member)
+            if self.sources:
+                self.notify(f"the source is {listed([source.file.name for source in self.sources])}")
+        chosen = []
+        for member in members:
+            file, named = member.file, member.found.named
+            if member in self.sources:
+                continue
+            if named and not file.path.stat().st_size:
+                raise InputError(f"{file.name}: the file is empty; check that it was saved in full")
+            if named and not file.format:
+                titles = ", ".join(known.title for known in READABLE)
+                raise InputError(f"{file.name}: not in a format that can be read; give one of {titles}")
+            if file.format in ONE_LANGUAGE:
+                source = self._partner(member, self.sources)
+                if named and not source and not (has_targets and not self.sources and file.format == plain.FORMAT.name):
+                    raise InputError(
+                        f"{file.name}: this {BY_NAME[file.format].title.removesuffix(' file')} file has one language, "
+                        f"and no source goes with it; give --source FILE --target {file.name}"
+                    )
+                if named or (source and (member.languages.target or (has_targets and file.format == "text"))):
+                    chosen.append(member)
+            elif file.format and (named or not _GLOSSARY.fullmatch(PurePosixPath(file.name).name.lower())):
+                chosen.append(member)
+        return chosen
+
+    def _tell_passed_over(self, others: list[_Member], paths: list[Path]) -> None:
+        names = [member.file.name for member in others]
+        if not self.members:
+            raise InputError(
+                f"{listed([path.name or str(path) for path in paths])}: no file with translations in it"
+                + (f" (found {listed(names)})" if names else "")
+                + "; name a bilingual file, or give --source FILE --target FILE"
+            )
+        if glossaries := [name for name in names if _GLOSSARY.fullmatch(PurePosixPath(name).name.lower())]:
+            self.notify(f"passed over {listed(glossaries)}; to check terms, name a glossary with --glossary")
+        if rest := [name for name in names if name not in glossaries] + list(dict.fromkeys(self._unpacker.clutter)):
+            self.notify(f"passed over what holds no translations: {listed(rest)}")
+
+    def files(self) -> list[InputFile]:
+        kept = [InputFile(member.file.name, member.file.path) for member in self._kept]
+        return [*(member.file for member in self.members), *kept]
+
+    def _partner(self, member: _Member, candidates: list[_Member]) -> _Member | None:
+        """The source or reference that goes with a file: the only one, else the one with its name."""
+        if member.file.format in LOCALE_FORMATS:
+            candidates = [other for other in candidates if other.file.format in LOCALE_FORMATS]
+        elif not self.options.source:
+            candidates = [other for other in candidates if other.file.format not in LOCALE_FORMATS]
+        if len(candidates) == 1 and member.found.named:
+            return candidates[0]
+        for name_of in (lambda m: m.languages.rest, lambda m: PurePosixPath(m.languages.rest).name):
+            if len(same := [other for other in candidates if name_of(other) == name_of(member)]) == 1:
+                return same[0]
+        return candidates[0] if len(candidates) == 1 and member.file.format == plain.FORMAT.name else None
+
+    def __iter__(self) -> Iterator[Translation]:
+        empty = True
+        try:
+            for item in self._read(self.members[0], self.options) if len(self.members) == 1 else self._read_all():
+                empty = False
+                yield item
+        except OSError as error:
+            raise InputError(f"{error.filename}: {error.strerror}; check the file") from None
+        if empty:
+            names = listed([member.file.name for member in self.members])
+            raise InputError(f"{names}: there are no translations in it; check that it is the right file")
+
+    def _read_all(self) -> Iterator[Translation]:
+        options = replace(self.options, target_lang=None)  # it picks among all the files, not within each
+        hold = sum(member.file.path.stat().st_size for member in self.members) <= _HELD_BYTES
+        held: dict[_Member, Iterable[Translation]] = {}
+        languages: set[str] = set()
+        for member in self.members:
+            try:
+                items = list(self._read(member, options)) if hold else self._read(member, options)
+                if hold or self.options.target_lang or not member.found.named:
+                    languages.update(item.target_lang for item in items)
+                held[member] = items
+            except NoColumnsError as error:
+                if member.found.named:
+                    raise
+                self.notify(f"passed over {error}")
+        wanted = normalise(self.options.target_lang or "")
+        chosen = chosen_languages(languages, wanted, "the input") if wanted else languages
+
+        def items_of(member: _Member) -> Iterator[Translation]:
+            for item in held[member] if hold else self._read(member, options):
+                if not wanted:
+                    yield item
+                elif item.target_lang in chosen:
+                    yield structs.replace(item, target_lang=wanted) if len(chosen - {""}) <= 1 else item
+
+        documents = Documents()
+        for member in held:
+            text = self._partner(member, self.sources) if member.file.format in ONE_LANGUAGE else member
+            name = (text or self.members[0]).languages.rest or PurePosixPath(member.file.name).parent.name
+            documents.survey(member.file.name, name or PurePosixPath(member.file.name).stem, items_of(member))
+        documents.settle(self.notify)
+        for member in held:
+            yield from documents.placed(member.file.name, items_of(member))
+
+    def _read(self, member: _Member, options: ReadOptions) -> Iterator[Translation]:
+        file, in_name = member.file, member.languages
+        source, reference = self._partner(member, self.sources), self._partner(member, self.references)
+        if source and not in_name.source:
+            in_name = in_name._replace(source=source.languages.source or source.languages.target)
+        system = ""
+        extras = {"source": source, "reference": reference}
+        items: Iterable[Translation]
+        if read := BY_NAME[file.format].read:
+            items = read(file, options, self.notify)
+        elif source and file.format in LOCALE_FORMATS:
+            strings = locale_files.load(file, options, self.notify)
+            language = options.target_lang or strings.language or in_name.target
+            references = self._strings(reference) if reference else None
+            items = locale_files.aligned(self._strings(source), strings, references, normalise(language), self.notify)
+            extras = {}
+        else:
+            texts = {role: m.file for role, m in extras.items() if m and m.file.format == plain.FORMAT.name}
+            items = plain.aligned(texts.get("source"), file, texts.get("reference"), options)
+            extras = {role: extra for role, extra in extras.items() if role not in texts}
+            system = self._system(member)
+        for role, extra in extras.items():
+            if extra:
+                items = companions.completed(items, file.name, self._extras(extra, role), extra.file.name)
+        return _labelled(items, options, in_name, system, file.format)
+
+    def _system(self, member: _Member) -> str:
+        """Text files that translate one source into one language are each a system's output."""
+        source = self._partner(member, self.sources)
+        language = "" if self.options.target_lang else member.languages.target
+        rivals = [
+            other
+            for other in self.members
+            if other.file.format == plain.FORMAT.name
+            and self._partner(other, self.sources) is source
+            and (not language or other.languages.target in ("", language))
+        ]
+        if len(rivals) == 1:
+            return ""
+        return distinct_names([other.file.name for other in rivals])[rivals.index(member)]
+
+
+def _labelled(
+    items: Iterable[Translation], options: ReadOptions, in_name: PathLanguages, system: str, format_name: str
+) -> Iterator[Translation]:
+    """Languages come from the options, else from the file, else from its path."""
+    source_option, target_option = normalise(options.source_lang or ""), normalise(options.target_lang or "")
+    original = labelled = None
+    for item in items:
+        if item.segment is not original:
+            original = labelled = item.segment
+            if (language := source_option or original.source_lang or in_name.source) != original.source_lang:
+                labelled = structs.replace(original, source_lang=language)
+        assert labelled is not None
+        language = item.target_lang
+        if target_option and (format_name == "po" or not language):  # other readers have picked or renamed already
+            language = target_option
+        elif not language and in_name.target != labelled.source_lang:  # a file may be named after its source
+            language = in_name.target
+        if labelled is not original or language != item.target_lang or system:
+            item = structs.replace(item, segment=labelled, target_lang=language, system=system or item.system)
+        yield item
+
+
+def _is_catalog(file: InputFile) -> bool:
+    return _CATALOG.match(head_text(head_of(file.path))) is not None

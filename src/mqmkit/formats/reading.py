@@ -1,0 +1,62 @@
+"""What several readers share: ids for segments that have none, and the choice of one language."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.languages import fits, normalise
+from mqmkit.core.model import Translation
+
+
+class Ids:
+    """Gives ids within one file. A `column` is whatever tells one system's text in one language from another's."""
+
+    def __init__(self) -> None:
+        self._met: dict[Hashable, int] = {}
+        self._numbers: dict[Hashable, int] = {}
+
+    def _count(self, key: Hashable) -> int:
+        count = self._met[key] = self._met.get(key, 0) + 1
+        return count
+
+    def unique(self, given: str, column: Hashable = None) -> str:
+        """The id that the file gives; when it recurs, `7#2`."""
+        count = self._count((given, column))
+        return given if count == 1 else self.unique(f"{given}#{count}", column)
+
+    def by_source(self, doc: str, source: str | None, column: Hashable) -> str:
+        """A running number, which the translations of one source text share across columns."""
+        text = hash((doc, source))
+        return str(self._numbers.setdefault((text, self._count((text, column))), len(self._numbers) + 1))
+
+
+def chosen_languages(present: Iterable[str], wanted: str, where: str) -> set[str]:
+    """Which target languages `--target-lang` keeps: a sole one is renamed, of several some are picked."""
+    languages = set(present)
+    declared = sorted(languages - {""})
+    if len(declared) <= 1:
+        return languages
+    if chosen := {tag for tag in declared if tag == normalise(wanted)} or {t for t in declared if fits(wanted, t)}:
+        return chosen
+    raise InputError(f"{where}: there is no {wanted} text, only {listed(declared, 30)}; name one with --target-lang")
+
+
+def in_language(read: Callable[[], Iterable[Translation]], wanted: str | None, where: str) -> Iterator[Translation]:
+    if not wanted:
+        yield from read()
+        return
+    chosen = chosen_languages((item.target_lang for item in read()), wanted, where)
+    rename = len(chosen - {""}) <= 1
+    for item in read():
+        if item.target_lang in chosen:
+            yield replace(item, target_lang=normalise(wanted)) if rename else item
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def counted(counts: Counter[str]) -> str:
+    return ", ".join(f"{what} ({count:,})" for what, count in counts.items() if count)

@@ -1,0 +1,83 @@
+"""Every format, and how one is chosen for a file."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from mqmkit.core.errors import InputError
+from mqmkit.formats import csv_table, jsonl, locale_files, plain, po, translate5, wmt, workbook, xml
+from mqmkit.formats.base import Format, InputFile
+from mqmkit.formats.text import head_of
+
+# In the order in which they look at a file's content: the more particular, the earlier.
+FORMATS: tuple[Format, ...] = (
+    workbook.FORMAT,
+    jsonl.FORMAT,
+    *xml.FORMATS,
+    locale_files.JSON,
+    po.FORMAT,
+    wmt.FORMAT,
+    translate5.FORMAT,
+    csv_table.CSV,
+    csv_table.TSV,
+    csv_table.ISSUES,
+    locale_files.YAML,
+    plain.FORMAT,
+)
+BY_NAME = {known.name: known for known in FORMATS}
+LOCALE_FORMATS = (locale_files.JSON.name, locale_files.YAML.name)
+ONE_LANGUAGE = (*LOCALE_FORMATS, plain.FORMAT.name)  # these have no `read`: it takes two files to give a translation
+READABLE = tuple(known for known in FORMATS if known.read or known.name in ONE_LANGUAGE)
+WRITABLE = tuple(known for known in FORMATS if known.write)
+
+
+def writer_for(path: Path, name: str | None) -> Format:
+    """The format of an output: the one that is named, else the one with the longest extension that fits."""
+    found = _by_name(name, WRITABLE) if name else _by_extension(path.name, WRITABLE)
+    if found:
+        return found
+    choices = ", ".join(f"{known.name} ({' '.join(known.extensions)})".removesuffix(" ()") for known in WRITABLE)
+    cause = f"there is no writable format {name!r}" if name else "its extension is that of no writable format"
+    raise InputError(f"{path.name}: {cause}; choose one of {choices}")
+
+
+def identified(file: InputFile, name: str | None = None) -> InputFile:
+    """The file with its format: the one that is named, else by content, else by extension, else none."""
+    head = head_of(file.path)
+    if name and not (found := _by_name(name, READABLE)):
+        raise InputError(f"there is no readable format {name!r}; choose one of {', '.join(f.name for f in READABLE)}")
+    if not name:
+        found = _recognised(file, head)
+    if not found:
+        return file
+    software = found.software(head)
+    return replace(
+        file, format=found.name, profile=found.profile or ("software" if software else None), software=software
+    )
+
+
+def _recognised(file: InputFile, head: bytes) -> Format | None:
+    hinted = _by_extension(file.name, READABLE)
+    if hinted is locale_files.YAML:
+        return hinted
+    found = next((known for known in READABLE if known.sniff and known.sniff(head)), hinted)
+    if found is jsonl.FORMAT and hinted is locale_files.JSON and b'"source"' not in head and b"\n{" not in head:
+        return hinted  # a locale file on one line, with a string called "target"
+    if found is locale_files.JSON and hinted is jsonl.FORMAT:
+        return hinted
+    if found in (csv_table.CSV, csv_table.TSV):
+        if translate5.has_marks(file.path):
+            return translate5.FORMAT
+        return hinted if hinted in (csv_table.TSV, translate5.FORMAT) else found
+    return found
+
+
+def _by_name(name: str, formats: tuple[Format, ...]) -> Format | None:
+    name = name.strip().lower()
+    return next((known for known in formats if known.name == name), None) or next(
+        (known for known in formats if f".{name}" in known.extensions), None
+    )
+
+
+def _by_extension(file_name: str, formats: tuple[Format, ...]) -> Format | None:
+    fitting = [(len(end), known) for known in formats for end in known.extensions if file_name.lower().endswith(end)]
+    return max(fitting, key=lambda fit: fit[0])[1] if fitting else None

@@ -1,0 +1,58 @@
+"""Open a user's file as text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from mqmkit.core.errors import InputError
+from mqmkit.formats.base import InputFile
+
+HEAD = 65_536  # the bytes that a format is recognised by
+_SAMPLE = 4_000_000  # the bytes that an encoding is recognised by
+
+
+def head_of(path: Path, size: int = HEAD) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(size)
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    # Ordinary ASCII, such as "a+b-c" or "~{", can pass for these two.
+    found = chardet.detect(data, max_bytes=_SAMPLE, prefer_superset=True, exclude_encodings=("utf-7", "hz"))
+    return "utf-8" if data.isascii() and b"\0" not in data else found["encoding"] or "utf-8"
+
+
+def head_text(head: bytes) -> str:
+    """The start of a file, good enough to look for a format's keywords in: they are all ASCII."""
+    return head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode(errors="replace")
+
+
+@contextmanager
+def open_text(file: InputFile, encoding: str | None = None, newline: str | None = None) -> Iterator[TextIO]:
+    """The file's text, without a byte-order mark. `newline` is as for `open`."""
+    encoding = encoding or encoding_of(head_of(file.path, _SAMPLE))
+    try:
+        stream = file.path.open(encoding=encoding, newline=newline)
+    except LookupError:
+        raise InputError(f"{file.name}: there is no encoding {encoding!r}; give one such as utf-8 or cp1252") from None
+    with stream:
+        try:
+            if stream.read(1) != "\ufeff":
+                stream.seek(0)
+            yield stream
+        except UnicodeError:
+            raise InputError(
+                f"{file.name}, line {_first_bad_line(file.path, encoding)}: this is not {encoding} text; "
+                "save the file as UTF-8, or name its encoding with --encoding"
+            ) from None
+
+
+def _first_bad_line(path: Path, encoding: str) -> int:
+    try:
+        with path.open(encoding=encoding, errors="replace") as stream:
+            return next((number for number, line in enumerate(stream, 1) if "\ufffd" in line), 1)
+    except UnicodeError:
+        return 1

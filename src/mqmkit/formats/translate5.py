@@ -1,0 +1,201 @@
+"""translate5's CSV: a column a system, with the marks as tags inside the cells. It is not well-formed XML."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import MAIN, Issue, Notify, Rating, Side, Span, Translation
+from mqmkit.core.spans import with_spans
+from mqmkit.formats import delimited, tables
+from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
+from mqmkit.formats.columns import find_table, is_heading
+from mqmkit.formats.reading import in_language
+from mqmkit.formats.text import head_text
+from mqmkit.formats.writing import Losses, spelled
+
+_TAG = re.compile(r"""<(/?)(mqm:(?:startIssue|endIssue|issue)|ins|del)((?:\s+[\w:-]+=(?:"[^"]*"|'[^']*'))*)\s*(/?)>""")
+_ATTRIBUTE = re.compile(r"""([\w:-]+)=(?:"([^"]*)"|'([^']*)')""")
+_START = re.compile(r"<mqm:(?:startIssue|issue)\s")
+
+
+def sniff(head: bytes) -> bool:
+    text = head_text(head).lstrip()
+    return not text.startswith(("{", "<?xml", "<xliff")) and _START.search(text) is not None
+
+
+def has_marks(path: Path) -> bool:
+    """Looks through the whole of a CSV file, whose first mark may come late."""
+    with path.open("rb") as stream:
+        tail = b""
+        while chunk := stream.read(1 << 22):
+            if re.search(rb"<mqm:(?:startIssue|issue)\s", tail + (chunk := chunk.replace(b"\0", b""))):
+                return True
+            tail = chunk[-20:]
+    return False
+
+
+def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
+    return in_language(lambda: _translations(file, options, notify), options.target_lang, file.name)
+
+
+def _translations(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
+    table = find_table(delimited.rows(file, options.encoding, is_heading), options, file.name, systems=True)
+    if marked := [column for column in table.columns if _START.search(column.header)]:
+        raise InputError(f"{file.name}: the header of column {marked[0].at + 1} has marks in it; add a header row")
+    notify(f"{file.name}: {table.describe()}")
+    row = segment = None
+    for item in tables.translations(table, file, notify):
+        try:
+            if item.segment is not row or segment is None:
+                row = item.segment
+                source, source_issues = _parsed(row.source or "", "source")
+                reference = row.reference and _parsed(row.reference, "target")[0]
+                segment = replace(row, source=None if row.source is None else source, reference=reference)
+            target, issues = _parsed(item.target, "target")
+        except ValueError as error:
+            raise InputError(f"{file.name}, line {item.segment.line}: {error}; correct the cell's tags") from None
+        # An annotator empties a cell to skip it.
+        ratings = (Rating(MAIN, "reviewed", (*issues, *source_issues)),) if target.strip() or issues else ()
+        yield replace(item, segment=segment, target=target, ratings=ratings)
+
+
+def _parsed(cell: str, side: Side) -> tuple[str, list[Issue]]:
+    """The text that was judged, which is the one before any edits, and the issues on it."""
+    cell = delimited.unguarded(cell)
+    if "<" not in cell:
+        return cell, []
+    text, done, inserted = "", 0, False
+    attributes: dict[str, dict[str, str]] = {}
+    spans: dict[str, list[Span]] = {}
+    started: dict[str, int] = {}
+    nested: list[tuple[str, int]] = []
+    for tag in _TAG.finditer(cell):
+        closing, name, listed, empty = tag.groups()
+        text += "" if inserted else cell[done : tag.start()]
+        done = tag.end()
+        values = {key: html.unescape(double or single) for key, double, single in _ATTRIBUTE.findall(listed)}
+        if name == "ins":
+            inserted = not closing
+        elif name == "mqm:startIssue":
+            started[values.get("id", "")] = len(text)
+            attributes.setdefault(values.get("id", ""), values)
+        elif name == "mqm:endIssue":
+            if (key := values.get("id", "")) not in started:
+                raise ValueError(f"issue {key} ends but never starts")
+            spans.setdefault(key, []).append((started.pop(key), len(text)))
+        elif name == "mqm:issue":
+            if not closing:
+                key = values.get("idref") or values.get("xml:id", values.get("id", "")).removeprefix("x")
+                key = key or f"at {done}"
+                attributes.setdefault(key, values)
+                nested.append((key, len(text)))
+            if closing or empty:
+                if not nested:
+                    raise ValueError("an issue ends but never starts")
+                key, start = nested.pop()
+                spans.setdefault(key, []).append((start, len(text)))
+    if unclosed := [*started, *(key for key, _ in nested)]:
+        raise ValueError(f"issue {unclosed[0]} starts but never ends")
+    text += cell[done:]
+    if _START.search(text):
+        raise ValueError("an issue's tag is malformed")
+    return text, [with_spans(_issue(values, side), _joined(spans[key])) for key, values in attributes.items()]
+
+
+def _issue(values: dict[str, str], side: Side) -> Issue:
+    severity = values.get("severity", "")
+    return Issue(
+        values.get("path") or values.get("type") or "Other",
+        None if severity in ("", "null") else severity,
+        side,
+        comment=values.get("note", ""),
+        author=values.get("agent", ""),
+    )
+
+
+def _joined(spans: list[Span]) -> list[Span]:
+    """The pieces of an issue that crosses another are one span."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def write(export: Export, path: Path) -> None:
+    losses = Losses(export, "translate5 CSV", {"marks", "references"})
+    rows: dict[tuple[str, str], dict[tuple[str, str], Translation]] = {}
+    for item in export.translations():
+        rows.setdefault((item.segment.doc, item.segment.id), {})[item.system, item.target_lang] = item
+    columns = list(dict.fromkeys(column for row in rows.values() for column in row))
+    segments = [next(iter(row.values())).segment for row in rows.values()]
+    has_source = any(segment.source is not None for segment in segments)
+    has_reference = any(segment.reference is not None for segment in segments)
+    recurring = Counter(name for _, name in rows)
+    numbers = count(1)
+
+    def issues_of(item: Translation) -> list[Issue]:
+        rated = [rating for rating in item.ratings if rating.rated]
+        scored = [rating for rating in rated if rating.layer in export.layers][:1]
+        losses.left_out["ratings beyond one for each translation"] += len(rated) - len(scored)
+        losses.changed["unrated translations, which will look free of errors"] += not scored and not item.empty
+        losses.changed["machine ratings, which will look reviewed"] += any(r.state == "machine" for r in scored)
+        return [issue for rating in scored for issue in rating.issues if not issue.false_positive]
+
+    def cell(item: Translation, side: Side, issues: list[Issue]) -> str:
+        tags = []
+        for issue in issues:
+            number, opening = next(numbers), _opening(export, issue)
+            losses.changed["marks without a span, which now cover the text"] += not issue.spans
+            for start, end in issue.spans or [(0, len(item.text(side)))]:
+                tags += [(start, f'{opening} id="{number}"/>'), (end, f'<mqm:endIssue id="{number}"/>')]
+        return spelled(item.text(side), item.codes_of(side), tags)
+
+    with delimited.row_writer(path) as write_row:
+        write_row(["id", *["source"] * has_source, *["reference"] * has_reference, *_headers(columns)])
+        for (doc, name), row in rows.items():
+            cells, on_source = [], []
+            for column in columns:
+                issues = issues_of(row[column]) if column in row else []
+                own = [issue for issue in issues if issue.side == "target"]
+                for issue in issues:
+                    if issue.side == "source" and has_source and len(columns) == 1:
+                        on_source.append(issue)
+                    elif issue.side == "source":  # the source cell is shared, so a mark in it would cost every system
+                        own.append(with_spans(issue, [(0, 0)]))
+                        losses.changed["marks on the source, moved to the start of the target"] += 1
+                cells.append(cell(row[column], "target", own) if column in row else "")
+            first = next(iter(row.values()))
+            texts = [cell(first, "source", on_source)] * has_source + [first.segment.reference or ""] * has_reference
+            write_row([f"{doc}:{name}" if recurring[name] > 1 else name, *texts, *cells])
+    for _ in losses.watch(item for row in rows.values() for item in row.values()):
+        pass
+
+
+def _headers(columns: list[tuple[str, str]]) -> list[str]:
+    systems, languages = ({column[at] for column in columns} for at in (0, 1))
+    if len(languages) > 1:
+        return [f"{system} {tag}" if len(systems) > 1 else f"target {tag}" for system, tag in columns]
+    # A system that is called "ref" or "source" would be read as that.
+    return [f"{system} (system)" if is_heading(system) else system or "target" for system, _ in columns]
+
+
+def _opening(export: Export, issue: Issue) -> str:
+    """translate5 knows a type by its name; where that is not enough to find it again, the path goes along."""
+    node = export.profile.types.get(issue.type)
+    name = node.name if node else issue.type
+    values = {"type": name, "severity": issue.severity or "null", "note": issue.comment, "agent": issue.author}
+    if name != issue.type:
+        values["path"] = issue.type
+    return "<mqm:startIssue " + " ".join(f'{key}="{html.escape(value)}"' for key, value in values.items())
+
+
+FORMAT = Format("translate5", "translate5 CSV", (".translate5.csv", ".t5.csv"), sniff, read, write)

@@ -1,0 +1,162 @@
+"""Find the files in what the user names: patterns, folders, zips and compressed files, within the size limit."""
+
+import glob
+import importlib
+import lzma
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from mqmkit.core import limits
+from mqmkit.core.errors import InputError
+from mqmkit.formats.text import head_of
+from mqmkit.formats.workbook import is_workbook
+
+_FILES = 20_000  # in the zips of one delivery
+_NESTING = 3
+_COMPRESSED = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ": "lzma", b"BZh91AY&SY": "bz2"}
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "node_modules", "__pycache__"}
+_DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, UnicodeError)
+
+
+@dataclass(frozen=True)
+class Found:
+    name: str  # as the user would find it
+    inner: str  # below the folder or zip that it came in, so the same in next week's delivery
+    path: Path
+    named: bool  # by the user, rather than met in a folder or zip
+    packed: bool = False
+
+
+def expanded(patterns: Sequence[Path]) -> list[Path]:
+    """Windows' shells leave patterns to the program."""
+    paths = []
+    for pattern in patterns:
+        matches = [pattern] if pattern.exists() else sorted(map(Path, glob.glob(str(pattern), recursive=True)))  # noqa: PTH207
+        if not matches:
+            raise InputError(f"{pattern}: there is no such file or folder; check the name")
+        paths += matches
+    return paths
+
+
+class Unpacker:
+    """Unpacks into a scratch folder, under names of its own: no name from a zip ever becomes a path."""
+
+    def __init__(self, scratch: Path, paths: Sequence[Path]) -> None:
+        self._scratch = scratch
+        self._numbers = count(1)
+        self._room = limits.FILE_BYTES
+        self.clutter: list[str] = []
+        folders = [os.path.abspath(path.parent) for path in paths if _is_far(path)]  # noqa: PTH100
+        try:
+            self._base = os.path.commonpath(folders) if folders else ""
+        except ValueError:  # on different drives
+            self._base = ""
+
+    def files(self, path: Path) -> Iterator[Found]:
+        name = path.as_posix()
+        if _is_far(path):
+            name = Path(os.path.relpath(path, self._base)).as_posix() if self._base else name.replace(":", "")
+        name = name.encode(errors="replace").decode()
+        try:
+            if path.is_dir():
+                yield from self._folder(path, name)
+            elif path.is_file():
+                yield from self._opened(Found(name, name, path, named=True))
+            else:  # a pipe can be read only once
+                with path.open("rb") as stream:
+                    yield from self._opened(Found(name, name, self._copied(stream, name), named=True))
+        except OSError as error:
+            raise InputError(f"{error.filename or name}: {error.strerror or error}; check the file") from None
+
+    def _folder(self, root: Path, name: str) -> Iterator[Found]:
+        def refuse(error: OSError) -> None:
+            raise error
+
+        for folder, folders, files in os.walk(root, onerror=refuse):
+            self.clutter += [entry for entry in (*folders, *files) if _is_clutter(entry)]
+            folders[:] = sorted(entry for entry in folders if not _is_clutter(entry))
+            for path in (Path(folder, entry) for entry in sorted(files) if not _is_clutter(entry)):
+                inner = path.relative_to(root).as_posix().encode(errors="replace").decode()
+                if path.is_file() and path.resolve().is_relative_to(root.resolve()):
+                    yield from self._opened(Found(PurePosixPath(name, inner).as_posix(), inner, path, named=False))
+                else:
+                    self.clutter.append(f"{inner} (a link out of the folder, or no ordinary file)")
+
+    def _opened(self, found: Found, depth: int = 0) -> Iterator[Found]:
+        if found.path.stat().st_size > limits.FILE_BYTES:
+            raise InputError(f"{found.name}: larger than the limit of {limits.FILE_BYTES:,} bytes; split the file")
+        magic = head_of(found.path, 10)
+        module = next((module for start, module in _COMPRESSED.items() if magic.startswith(start)), None)
+        if not module and not magic.startswith((b"PK\3\4", b"PK\5\6")):
+            yield found
+            return
+        if depth > _NESTING:
+            raise InputError(f"{found.name}: archives nest more than {_NESTING} deep; unpack it and name its files")
+        try:
+            if module:
+                with importlib.import_module(module).open(found.path) as stream:
+                    path = self._copied(stream, found.name)
+                name, inner = (re.sub(r"\.(gz|xz|bz2)$", "", text, flags=re.I) for text in (found.name, found.inner))
+                yield from self._opened(Found(name, inner, path, found.named, found.packed), depth + 1)
+            else:
+                yield from self._zip(found, depth)
+        except (*_DAMAGED, OSError) as error:
+            if isinstance(error, OSError) and error.errno not in (None, 22):
+                raise
+            raise InputError(f"{found.name}: damaged or cut off ({error}); get a new copy of it") from None
+
+    def _zip(self, found: Found, depth: int) -> Iterator[Found]:
+        with zipfile.ZipFile(found.path) as archive:
+            names = archive.namelist()
+            if is_workbook(names) or "[Content_Types].xml" in names:  # an office document, not a delivery
+                yield found
+                return
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            if len(members) > _FILES or sum(member.file_size for member in members) > self._room:
+                raise self._too_large(found.name)
+            for member in members:
+                name = member.filename.replace("\\", "/")
+                if name.startswith("/") or re.match("[A-Za-z]:", name) or ".." in name.split("/"):
+                    raise InputError(f"{found.name}: the path {name!r} climbs out of the zip; ask for a new one")
+                if member.flag_bits & 1:
+                    raise InputError(f"{found.name}: {name} has a password; unpack the zip and name its files")
+            for member in sorted(members, key=lambda member: member.filename):
+                inner = PurePosixPath(member.filename.replace("\\", "/"))
+                if clutter := [part for part in inner.parts if _is_clutter(part)]:
+                    self.clutter.append(clutter[0])
+                    continue
+                with archive.open(member) as stream:
+                    path = self._copied(stream, found.name)
+                below = str(inner) if found.named else f"{PurePosixPath(found.inner).with_suffix('')}/{inner}"
+                yield from self._opened(Found(f"{found.name}/{inner}", below, path, False, packed=True), depth + 1)
+
+    def _copied(self, stream: IO[bytes], name: str) -> Path:
+        number = next(self._numbers)
+        path = self._scratch / str(number)
+        with path.open("wb") as copy:
+            while chunk := stream.read(1 << 20):
+                self._room -= len(chunk)
+                if self._room < 0 or number > _FILES:
+                    raise self._too_large(name)
+                copy.write(chunk)
+        return path
+
+    def _too_large(self, name: str) -> InputError:
+        return InputError(
+            f"{name}: unpacks to more than the limit of {limits.FILE_BYTES:,} bytes or {_FILES:,} files; split it"
+        )
+
+
+def _is_far(path: Path) -> bool:
+    return bool(path.anchor) or ".." in path.parts
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER

@@ -1,0 +1,124 @@
+"""Excel and OpenDocument spreadsheets: each visible sheet that has a table of translations."""
+
+import datetime
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from mqmkit.core import limits
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import Notify, Translation
+from mqmkit.formats import tables
+from mqmkit.formats.base import Format, InputFile, ReadOptions
+from mqmkit.formats.columns import NoColumnsError, Table, find_table
+from mqmkit.formats.delimited import Row
+from mqmkit.formats.reading import in_language, listed
+
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_CELLS = 30_000_000  # a sheet is held as a full grid, at 32 bytes a cell
+_FAR_CELL = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
+
+
+def is_workbook(members: list[str]) -> bool:
+    """Tells a spreadsheet from other zips."""
+    return "xl/workbook.xml" in members or "xl/workbook.bin" in members or {"mimetype", "content.xml"} <= set(members)
+
+
+def sniff(head: bytes) -> bool:
+    return head.startswith(b"PK") and (b"xl/" in head or b"opendocument.spreadsheet" in head)
+
+
+def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
+    return in_language(lambda: _translations(file, options, notify), options.target_lang, file.name)
+
+
+def _translations(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
+    found: dict[str, Table] = {}
+    refused: dict[str, NoColumnsError] = {}
+    for name, rows in sheets(file, options.sheet, notify):
+        try:
+            found[name] = find_table(rows, options, f"{file.name}, sheet {name}")
+        except NoColumnsError as error:
+            refused[name] = error
+    if not found:
+        raise next(iter(refused.values()), NoColumnsError(f"{file.name}: there are no rows; check the file"))
+    if refused:
+        notify(f"{file.name}: passed over sheets with no source and target columns: {listed(list(refused))}")
+    for name, table in found.items():
+        notify(f"{file.name}, sheet {name}: {table.describe()}")
+        yield from tables.translations(table, file, notify, name, doc=name if len(found) > 1 else "")
+
+
+def sheets(file: InputFile, wanted: str | None, notify: Notify) -> list[tuple[str, Iterator[Row]]]:
+    """The sheet that is named (or numbered), else all that are visible and not empty, each with its rows."""
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+    try:
+        _check_size(file)
+        with file.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
+            about = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            names = [sheet.name for sheet in about]
+            if wanted:
+                chosen = [name for name in names if name.casefold().strip() == wanted.casefold().strip()]
+                chosen = chosen or [name for number, name in enumerate(names, 1) if str(number) == wanted]
+                if not chosen:
+                    raise InputError(f"{file.name}: there is no sheet {wanted!r}; give --sheet {listed(names, 30)}")
+            else:
+                chosen = [sheet.name for sheet in about if sheet.visible == SheetVisibleEnum.Visible]
+                if hidden := [name for name in names if name not in chosen]:
+                    notify(f"{file.name}: passed over hidden sheets: {listed(hidden)}; --sheet reads one")
+            loaded = [(name, book.get_sheet_by_name(name)) for name in chosen]
+            return [(name, _rows(sheet)) for name, sheet in loaded if sheet.height]
+    except PasswordError:
+        raise InputError(f"{file.name}: the workbook has a password; save a copy without one") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+        raise InputError(f"{file.name}: not a readable workbook ({error}); open it and save it as .xlsx") from None
+
+
+def _check_size(file: InputFile) -> None:
+    """Refuse what would fill the memory before the library, which cannot be stopped, starts on it."""
+    if not zipfile.is_zipfile(file.path):
+        return
+    with zipfile.ZipFile(file.path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.FILE_BYTES:
+            raise InputError(f"{file.name}: unpacks to more than {limits.FILE_BYTES:,} bytes; split the workbook")
+        for member in archive.infolist():
+            last_column, last_row = b"Z", 0
+            with archive.open(member) as stream:  # reading it all also proves the stated size
+                while chunk := stream.read(1 << 22):
+                    if "worksheets/" not in member.filename:
+                        continue
+                    last_column = max([last_column, *_FAR_CELL.findall(chunk)], key=lambda name: (len(name), name))
+                    value = max(chunk.rfind(b"</v>"), chunk.rfind(b"</is>"), 0)
+                    if row := re.match(rb'<row r="(\d{1,9})"', chunk[chunk.rfind(b"<row ", 0, value) :]):
+                        last_row = int(row[1])
+            width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last_column)))
+            if width * last_row > _CELLS:
+                raise InputError(
+                    f"{file.name}: a sheet reaches to {last_column.decode()}{last_row}, which is more than "
+                    f"{_CELLS:,} cells; delete the stray cells far from the table"
+                )
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    top, left = sheet.start
+    margin = [""] * left
+    for number, values in enumerate(sheet.to_python(), top + 1):
+        cells = [value if type(value) is str else _text(value) for value in values]
+        if any(map(str.strip, cells)):
+            yield number, margin + cells
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return f"{value:.15g}"  # as many digits as Excel keeps
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ")
+    return str(value)
+
+
+FORMAT = Format("excel", "Excel or OpenDocument spreadsheet", (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), sniff, read)
