@@ -13,7 +13,7 @@ from concurrent.futures import CancelledError
 import httpx2
 import msgspec
 from msgspec.structs import replace
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential_jitter
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential, wait_random
 
 from mqmkit.core.model import Notify
 from mqmkit.core.version import VERSION
@@ -22,7 +22,7 @@ from mqmkit.markers.llm.endpoint import Endpoint
 from mqmkit.markers.llm.faults import RequestError, fault, one_line
 from mqmkit.markers.llm.providers.base import Completion, Prompt
 
-BACK_OFF = wait_exponential_jitter(0.5, max=30, jitter=0.5)
+BACK_OFF = wait_exponential(0.5, max=30) + wait_random(0, 0.5)
 FAILURES_IN_A_ROW = 10  # the endpoint is down, or refuses what every request has
 CANCELLED = "the run was cancelled"
 

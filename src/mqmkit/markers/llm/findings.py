@@ -68,7 +68,11 @@ def _voted(ballots: list[list[Finding]], profile: Profile) -> list[Finding]:
     """Each sample has one vote for an error. The closest matches are paired first."""
     errors: list[list[Finding]] = []
     for ballot in ballots:
-        pairs = [(_likeness(error[0], each), e, f) for e, error in enumerate(errors) for f, each in enumerate(ballot)]
+        pairs = [
+            (max(_likeness(vote, each) for vote in error), e, f)
+            for e, error in enumerate(errors)
+            for f, each in enumerate(ballot)
+        ]
         open_errors, unmatched = set(range(len(errors))), dict(enumerate(ballot))
         for likeness, e, f in sorted(pairs, key=lambda pair: -pair[0]):
             if likeness >= 0.5 and e in open_errors and f in unmatched:

@@ -142,8 +142,8 @@ def _severity_lines(profile: Profile) -> str:
 
 
 def _worked_examples(profile: Profile, mode: Mode) -> str:
-    """An example that needs a type which the catalog lacks is left out."""
-    offered = offered_types(profile)
+    """An example is left out if the catalog has no type of its own for one of its errors."""
+    offered = offered_types(profile).keys() - {type_for(profile, "other")}
     fitting = [
         example
         for example in EXAMPLES

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError
-from mqmkit.core.marking import MarkOptions, Usage
+from mqmkit.core.marking import Usage
 from mqmkit.markers.base import Item, Marker, Outcome, RunIncomplete, Setup
 from mqmkit.markers.llm.client import CANCELLED, Client
 from mqmkit.markers.llm.endpoint import choose_endpoint
@@ -21,7 +21,6 @@ from mqmkit.markers.llm.reply import Answer, Failure, Replies
 from mqmkit.markers.llm.tokens import Budget, estimate_tokens
 from mqmkit.markers.terms import TermIndex
 
-LIMITS = {"batch_size": 100, "concurrency": 512, "samples": 50}
 CACHEABLE_TOKENS = 1024
 EXPECTED_REPLY_TOKENS = 100  # for a segment: about one issue
 REPLY_ROOM = 4096
@@ -52,7 +51,6 @@ class LlmMarker(Marker):
 
     def __init__(self, setup: Setup) -> None:
         self._setup, options = setup, setup.options
-        _check(options)
         if setup.mode == "mqm" and not offered_types(setup.profile):
             raise InputError(f"the profile {setup.profile.name} offers a model no type; display at least one")
         self._endpoint = choose_endpoint(options, setup.notify)
@@ -180,14 +178,3 @@ class LlmMarker(Marker):
 
 def _result(task: _Task) -> _Result:
     return task.failure or tuple(answer for answer in task.answers if answer is not None)
-
-
-def _check(options: MarkOptions) -> None:
-    for name, limit in LIMITS.items():
-        value = getattr(options, name)
-        if value is not None and not 1 <= value <= limit:
-            raise InputError(f"--{name.replace('_', '-')} is {value}; give a number from 1 to {limit}")
-    for name in ("timeout", "token_budget"):
-        value = getattr(options, name)
-        if value is not None and not value > 0:
-            raise InputError(f"--{name.replace('_', '-')} is {value:g}; give a number above 0")

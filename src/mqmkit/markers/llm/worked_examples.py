@@ -30,7 +30,7 @@ EXAMPLES = (
         "en",
         "de",
         "Do not open the lid while the drum is turning.",
-        "Öffnen Sie den Deckel, während sich der Trommel dreht.",
+        "Öffnen Sie den Deckel, während die Trommel dreht sich.",
         (
             Error(
                 "mistranslation",
@@ -42,9 +42,9 @@ EXAMPLES = (
                 "Öffnen Sie den Deckel nicht",
                 99,
             ),
-            Error("grammar", "minor", "während sich ", "der", " Trommel", "Trommel is feminine.", "die", 98),
+            Error("grammar", "minor", "die Trommel ", "dreht sich", ".", "The verb must come last.", "sich dreht", 98),
         ),
-        "The negation is lost, so a safety warning says its opposite. Trommel also has the wrong article.",
+        "The negation is lost, so a safety warning says its opposite. The verb dreht is also out of place.",
         5,
     ),
     Example(
