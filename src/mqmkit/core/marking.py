@@ -1,8 +1,11 @@
-"""How a project is marked, and what that costs."""
+"""How a project is marked, and the record of a run."""
+
+from typing import Literal
 
 from msgspec.structs import astuple
 
-from mqmkit.core.model import Record
+from mqmkit.core.model import Issue, Record
+from mqmkit.core.scoring import BANDS
 
 
 class MarkOptions(Record, frozen=True):
@@ -38,3 +41,55 @@ class Usage(Record, frozen=True):
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
+
+class LogEntry(Record, frozen=True):
+    """A finding that did not become an issue, or a translation that could not be marked."""
+
+    kind: Literal["gated", "merged", "rejected", "discarded", "failed"]
+    position: int
+    id: str  # the segment's
+    system: str
+    marker: str
+    cause: str
+    quote: str = ""
+    issue: Issue | None = None
+
+
+class RunTotals(Record, frozen=True):
+    rated: int = 0
+    failed: int = 0
+    kept: int = 0  # reviewed by a person while the run was under way
+    issues: int = 0
+    gated: int = 0
+    discarded: int = 0
+    usage: Usage = Usage()
+    band_segments: tuple[int, ...] = (0,) * len(BANDS)
+    band_words: tuple[int, ...] = (0,) * len(BANDS)
+
+
+RunState = Literal["running", "done", "incomplete", "stopped", "cancelled", "interrupted"]
+
+
+class Run(Record, frozen=True):
+    """One marking of a project. Unless it is `done`, starting the same again resumes it."""
+
+    project_id: int
+    layer: str
+    options: MarkOptions
+    author: str
+    started: float
+    fingerprint: str  # of all that decides its marks
+    replace_all: bool = False
+    id: int = 0
+    state: RunState = "running"
+    change: int | None = None  # in the history; None until the batches are planned
+    cleared_by: int | None = None  # the change that undoes `replace_all`
+    size: int = 0  # translations to mark
+    totals: RunTotals = RunTotals()
+    seconds: float = 0
+    error: str = ""
+
+    @property
+    def finished(self) -> int:
+        return self.totals.rated + self.totals.failed + self.totals.kept

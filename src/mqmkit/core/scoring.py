@@ -10,10 +10,17 @@ from mqmkit.core.profile_xml import profile_hash
 from mqmkit.core.version import VERSION
 from mqmkit.core.words import COUNTER
 
+# Score bands, best first: each one's name and its lowest score.
+BANDS = (("100", 100), ("90–99", 90), ("75–89", 75), ("50–74", 50), ("0–49", 0))
+
 
 def is_error(issue: Issue) -> bool:
     """Whether an issue counts in scores, statistics and agreement, whatever it costs."""
     return not issue.false_positive and issue.severity != KUDOS
+
+
+def priceable(issues: Iterable[Issue]) -> bool:
+    return all(issue.severity or not is_error(issue) for issue in issues)
 
 
 def type_penalty(profile: Profile, path: str, severity: str) -> float:
@@ -35,6 +42,11 @@ def segment_score(penalty: float, words: int) -> float:
     return max(0.0, 100 - 100 * penalty / max(1, words))
 
 
+def band(score: float) -> int:
+    """The index in `BANDS`."""
+    return 0 if score >= 100 else sum(score < lowest for _, lowest in BANDS)
+
+
 def empty_penalty(words: int) -> float:
     return float(max(1, words))
 
@@ -52,7 +64,7 @@ def scored(rating: Rating, translation: Translation, profile: Profile, mode: Mod
     elif mode == "classic":
         score = rating.score
         penalty = None if score is None or words is None else (100 - score) * max(1, words) / 100
-    elif words is None or not all(issue.severity for issue in errors):
+    elif words is None or not priceable(errors):
         reasoning = "No score: " + ("there is no source text" if words is None else "an issue has no severity")
     else:
         costs = [(issue, issue_penalty(profile, issue)) for issue in errors]

@@ -1,0 +1,84 @@
+"""The history: who changed which ratings when, and what they were before. It is only ever appended to."""
+
+import time
+from collections.abc import Iterable, Sequence
+
+import msgspec
+from sqlalchemy import func, insert, select
+
+from mqmkit.core.model import Rating, Record
+from mqmkit.store.codec import dump
+from mqmkit.store.database import Db, insert_rows
+from mqmkit.store.positions import at
+from mqmkit.store.tables import changes, history
+
+
+class Change(Record, frozen=True):
+    """One act, which may touch many ratings: an import, a run, a reviewer's save, an undo."""
+
+    id: int
+    action: str
+    author: str
+    time: float
+    ratings: int
+
+
+class Entry(Record, frozen=True):
+    """What one change did to one rating."""
+
+    change: int
+    action: str
+    author: str
+    time: float
+    position: int
+    version: int  # the one that it made
+    before: Rating
+
+
+def begin(db: Db, project_id: int, action: str, author: str) -> int:
+    row = {"project_id": project_id, "action": action, "author": author, "time": time.time()}
+    return int(db.execute(insert(changes).returning(changes.c.id), row).scalar_one())
+
+
+def append(db: Db, project_id: int, change_id: int, replaced: Iterable[tuple[int, Rating]]) -> None:
+    now = time.time()
+    rows = [
+        (project_id, position, r.layer, r.version + 1, change_id, now, None if r == Rating(r.layer) else dump(r))
+        for position, r in replaced
+    ]
+    insert_rows(db, history, rows)
+
+
+def newest(db: Db, project_id: int, limit: int, change_id: int | None = None) -> list[Change]:
+    touched = select(func.count()).where(history.c.change_id == changes.c.id).scalar_subquery()
+    query = select(changes.c.id, changes.c.action, changes.c.author, changes.c.time, touched)
+    query = query.where(changes.c.project_id == project_id).order_by(changes.c.id.desc()).limit(limit)
+    return [Change(*row) for row in db.execute(query if change_id is None else query.where(changes.c.id == change_id))]
+
+
+def touched_by(db: Db, change_id: int) -> dict[str, list[int]]:
+    """The positions that a change touched, by layer."""
+    query = select(history.c.layer, history.c.position).where(history.c.change_id == change_id).distinct()
+    found: dict[str, list[int]] = {}
+    for layer, position in db.execute(query.order_by(history.c.position)):
+        found.setdefault(layer, []).append(position)
+    return found
+
+
+def entries(db: Db, project_id: int, positions: Sequence[int], layer: str) -> list[Entry]:
+    """All that happened to some ratings, oldest first."""
+    own = history.c
+    query = (
+        select(own.change_id, changes.c.action, changes.c.author, own.time, own.position, own.version, own.before)
+        .join(changes, changes.c.id == own.change_id)
+        .where(at(history, project_id, positions), own.layer == layer)
+        .order_by(own.position, own.version)
+    )
+    return [
+        Entry(change, action, author, when, position, version, _rating(before, layer))
+        for change, action, author, when, position, version, before in db.execute(query)
+    ]
+
+
+def _rating(stored: str | None, layer: str) -> Rating:
+    return msgspec.json.decode(stored, type=Rating) if stored else Rating(layer)

@@ -1,0 +1,161 @@
+"""Projects, with their layers, glossary and original files."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import msgspec
+from sqlalchemy import Row, delete, insert, select, update
+
+from mqmkit.core.errors import ConflictError, NotFoundError
+from mqmkit.core.marking import MarkOptions
+from mqmkit.core.model import Mode, Record, Term, Unfinished
+from mqmkit.core.profile import Profile
+from mqmkit.core.profile_xml import parse_profile, profile_to_xml
+from mqmkit.store import tables
+from mqmkit.store.codec import dump
+from mqmkit.store.database import Db
+from mqmkit.store.tables import clients, files, glossaries, layers, projects
+
+DEFAULT_CLIENT = "default"
+LayerKind = Literal["main", "person", "marker"]
+
+
+class Settings(Record, frozen=True):
+    """What can change after the import."""
+
+    scored: Literal["main", "people"] = "main"
+    unfinished: Unfinished = "count"
+    marker: MarkOptions | None = None
+    refresh_on_save: bool = True
+
+
+@dataclass(frozen=True)
+class Project:
+    id: int
+    name: str
+    client: str
+    profile: Profile
+    mode: Mode
+    settings: Settings
+    size: int  # its translations have the positions 1 to size
+    created: float
+
+
+_ALL = select(projects, clients.c.name.label("client")).join(clients)
+
+
+def _project(row: Row[Any]) -> Project:
+    settings = msgspec.json.decode(row.settings, type=Settings)
+    return Project(row.id, row.name, row.client, parse_profile(row.profile), row.mode, settings, row.size, row.created)
+
+
+def get(db: Db, project_id: int, *, lock: bool = False) -> Project:
+    """`lock` is for a change that depends on what was read."""
+    query = _ALL.where(projects.c.id == project_id, projects.c.name.is_not(None))
+    if row := db.execute(query.with_for_update(of=projects, key_share=True) if lock else query).first():
+        return _project(row)
+    raise NotFoundError("there is no such project; it may have been deleted")
+
+
+def named(db: Db, name: str) -> Project | None:
+    row = db.execute(_ALL.where(projects.c.name == name)).first()
+    return _project(row) if row else None
+
+
+def published(db: Db) -> list[Project]:
+    return [_project(row) for row in db.execute(_ALL.where(projects.c.name.is_not(None)).order_by(projects.c.id))]
+
+
+def create_hidden(db: Db, client: str, mode: Mode) -> int:
+    client_id = db.scalar(select(clients.c.id).where(clients.c.name == client))
+    if client_id is None:
+        client_id = db.scalar(insert(clients).values(name=client).returning(clients.c.id))
+    row = {"client_id": client_id, "mode": mode, "profile": "", "settings": "{}", "size": 0, "created": time.time()}
+    return int(db.execute(insert(projects).values(row).returning(projects.c.id)).scalar_one())
+
+
+def require_free(db: Db, name: str) -> None:
+    if named(db, name):
+        raise ConflictError(f"there is already a project named {name!r}; choose another name, or delete that one")
+
+
+def publish(db: Db, project_id: int, name: str, profile: Profile, settings: Settings, size: int) -> Project:
+    require_free(db, name)
+    _set(db, project_id, name=name, profile=profile_to_xml(profile), settings=dump(settings), size=size)
+    return get(db, project_id)
+
+
+def hide(db: Db, project_id: int) -> None:
+    """With its date gone too, it is swept up by the next import even if deleting it is cut short."""
+    _set(db, project_id, name=None, created=0)
+
+
+def hidden_since(db: Db, before: float) -> Sequence[int]:
+    return db.scalars(select(projects.c.id).where(projects.c.name.is_(None), projects.c.created < before)).all()
+
+
+def delete_some(db: Db, project_id: int, count: int) -> bool:
+    """Delete a project's next `count` translations, and the project itself after the last. True while more remain."""
+    own = tables.translations.c
+    first = db.scalar(select(own.position).where(own.project_id == project_id).order_by(own.position).limit(1))
+    if first is None:
+        db.execute(delete(projects).where(projects.c.id == project_id))
+        return False
+    for table in (tables.history, tables.issues, tables.ratings, tables.translations):
+        db.execute(delete(table).where(table.c.project_id == project_id, table.c.position < first + count))
+    return True
+
+
+def set_settings(db: Db, project_id: int, settings: Settings) -> None:
+    _set(db, project_id, settings=dump(settings))
+
+
+def add_types(db: Db, project_id: int, paths: Iterable[str]) -> Profile:
+    """The one edit that a frozen profile allows."""
+    profile = get(db, project_id, lock=True).profile
+    for path in paths:
+        profile, _ = profile.with_type(path)
+    _set(db, project_id, profile=profile_to_xml(profile))
+    return profile
+
+
+def _set(db: Db, project_id: int, **values: object) -> None:
+    db.execute(update(projects).where(projects.c.id == project_id).values(values))
+
+
+def layer_kinds(db: Db, project_id: int) -> dict[str, LayerKind]:
+    """The layers that were ever written to, by name."""
+    query = select(layers.c.name, layers.c.kind).where(layers.c.project_id == project_id)
+    return dict(sorted((name, kind) for name, kind in db.execute(query)))
+
+
+def add_layers(db: Db, project_id: int, kinds: Mapping[str, LayerKind]) -> None:
+    known = layer_kinds(db, project_id)
+    if rows := [{"project_id": project_id, "name": n, "kind": kind} for n, kind in kinds.items() if n not in known]:
+        db.execute(insert(layers), rows)
+
+
+def glossary(db: Db, project_id: int) -> list[Term]:
+    terms = db.scalar(select(glossaries.c.terms).where(glossaries.c.project_id == project_id))
+    return msgspec.json.decode(terms or "[]", type=list[Term])
+
+
+def set_glossary(db: Db, project_id: int, terms: Sequence[Term]) -> None:
+    db.execute(delete(glossaries).where(glossaries.c.project_id == project_id))
+    db.execute(insert(glossaries).values(project_id=project_id, terms=dump(terms)))
+
+
+def add_file_part(db: Db, project_id: int, name: str, format: str, part: int, content: bytes) -> None:
+    db.execute(insert(files).values(project_id=project_id, name=name, format=format, part=part, content=content))
+
+
+def file_formats(db: Db, project_id: int) -> dict[str, str]:
+    query = select(files.c.name, files.c.format).where(files.c.project_id == project_id, files.c.part == 0)
+    return dict(db.execute(query.order_by(files.c.name)).all())
+
+
+def file_parts(db: Db, project_id: int, name: str) -> Iterator[bytes]:
+    query = select(files.c.content).where(files.c.project_id == project_id, files.c.name == name)
+    yield from db.scalars(query.order_by(files.c.part).execution_options(yield_per=1))

@@ -1,0 +1,112 @@
+"""Ratings and their issues. After the import, `save` is the only way to change one, and it keeps the history."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, Table, delete, func, select
+
+from mqmkit.core.model import Issue, Rating, Span, State
+from mqmkit.store import history
+from mqmkit.store.codec import dump
+from mqmkit.store.database import Db, insert_rows
+from mqmkit.store.positions import at
+from mqmkit.store.tables import issues, ratings
+
+_spans = msgspec.json.Decoder(tuple[Span, ...]).decode
+_RATINGS = select(*list(ratings.c)[1:-1]).order_by(ratings.c.position, ratings.c.layer)
+_ISSUES = select(*(column for column in issues.c if column.name not in ("project_id", "number"))).order_by(
+    issues.c.position, issues.c.layer, issues.c.number
+)
+
+
+def _where(
+    table: Table, project_id: int, positions: Sequence[int], layers: Collection[str] | None
+) -> ColumnElement[bool]:
+    where = at(table, project_id, positions)
+    return where if layers is None else where & table.c.layer.in_(layers)
+
+
+def read(
+    db: Db, project_id: int, positions: Sequence[int], layers: Collection[str] | None
+) -> dict[int, tuple[Rating, ...]]:
+    if layers is not None and not layers:
+        return {}
+    marks: dict[tuple[int, str], list[Issue]] = {}
+    for position, layer, type, severity, side, start, end, more, *rest in db.execute(
+        _ISSUES.where(_where(issues, project_id, positions, layers))
+    ).all():
+        issue = Issue(type, severity, side, start, end, _spans(more) if more else (), *rest)
+        marks.setdefault((position, layer), []).append(issue)
+    found: dict[int, tuple[Rating, ...]] = {}
+    for position, layer, state, *rest in db.execute(
+        _RATINGS.where(_where(ratings, project_id, positions, layers))
+    ).all():
+        rating = Rating(layer, state, tuple(marks.get((position, layer), ())), *rest)
+        found[position] = (*found.get(position, ()), rating)
+    return found
+
+
+def _numbered(rating: Rating, last: int) -> tuple[Rating, int]:
+    """Give an id to each issue that has none of its own, counting on from `last`."""
+    if not rating.issues:
+        return rating, last
+    last = max(last, *(issue.id for issue in rating.issues))
+    numbered: dict[int, Issue] = {}
+    for issue in rating.issues:
+        if issue.id <= 0 or issue.id in numbered:
+            last += 1
+            issue = replace(issue, id=last)
+        numbered[issue.id] = issue
+    return replace(rating, issues=tuple(numbered.values())), last
+
+
+def _insert(db: Db, project_id: int, rated: Iterable[tuple[int, Rating, int]]) -> None:
+    rating_rows, issue_rows = [], []
+    for position, r, last_issue in rated:
+        rating_rows.append((
+            project_id, position, r.layer, r.state, r.penalty, r.score, r.reasoning, r.critical, r.discarded, r.stale,
+            r.version, last_issue,
+        ))  # fmt: skip
+        for number, i in enumerate(r.issues):
+            issue_rows.append((
+                project_id, position, r.layer, number, i.type, i.severity, i.side, i.start, i.end,
+                dump(i.more_spans) if i.more_spans else None, i.probability, i.comment, i.suggestion, i.author,
+                i.false_positive, i.rule, i.id,
+            ))  # fmt: skip
+    insert_rows(db, ratings, rating_rows)
+    insert_rows(db, issues, issue_rows)
+
+
+def add(db: Db, project_id: int, rated: Iterable[tuple[int, Rating]]) -> None:
+    """Store an import's ratings, by position."""
+    _insert(db, project_id, ((position, *_numbered(rating, 0)) for position, rating in rated))
+
+
+def save(
+    db: Db, project_id: int, layer: str, change_id: int, edits: Sequence[tuple[int, Rating, Rating]]
+) -> list[Rating]:
+    """Replace ratings of one layer, each given as position, before and after. Returns them as stored."""
+    positions = [position for position, _, _ in edits]
+    gone = delete(ratings).where(_where(ratings, project_id, positions, [layer]))
+    last = dict(db.execute(gone.returning(ratings.c.position, ratings.c.last_issue)).all())
+    if last:
+        db.execute(delete(issues).where(_where(issues, project_id, positions, [layer])))
+    stored = [
+        (position, *_numbered(replace(after, layer=layer, version=before.version + 1), last.get(position, 0)))
+        for position, before, after in edits
+    ]
+    _insert(db, project_id, stored)
+    history.append(db, project_id, change_id, [(position, before) for position, before, _ in edits])
+    return [rating for _, rating, _ in stored]
+
+
+def positions_in(db: Db, project_id: int, layer: str, *states: State) -> Sequence[int]:
+    own = ratings.c
+    query = select(own.position).where(own.project_id == project_id, own.layer == layer, own.state.in_(states))
+    return db.scalars(query.order_by(own.position)).all()
+
+
+def count_marks(db: Db, project_id: int, layer: str) -> int:
+    query = select(func.count()).where(issues.c.project_id == project_id, issues.c.layer == layer)
+    return db.execute(query).scalar_one()

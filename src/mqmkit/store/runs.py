@@ -1,0 +1,94 @@
+"""Runs, with their remaining batches and their log."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Row, delete, insert, select, update
+
+from mqmkit.core.errors import NotFoundError
+from mqmkit.core.marking import LogEntry, Run, RunState
+from mqmkit.store.codec import dump
+from mqmkit.store.database import Db, insert_rows
+from mqmkit.store.positions import chunks
+from mqmkit.store.tables import batches, run_log, runs
+
+SILENCE = 30  # seconds without a heartbeat after which a run's process is taken for dead
+_positions = msgspec.json.Decoder(list[int]).decode
+
+
+def _run(row: Row[Any]) -> Run:
+    state = "interrupted" if row.state == "running" and time.time() - row.heartbeat > SILENCE else row.state
+    return replace(msgspec.json.decode(row.record, type=Run), id=row.id, state=state)
+
+
+def create(db: Db, run: Run) -> Run:
+    row = {"project_id": run.project_id, "state": run.state, "heartbeat": time.time(), "record": dump(run)}
+    return replace(run, id=db.execute(insert(runs).values(row).returning(runs.c.id)).scalar_one())
+
+
+def get(db: Db, run_id: int, *, lock: bool = False) -> Run:
+    query = select(runs).where(runs.c.id == run_id)
+    if row := db.execute(query.with_for_update(key_share=True) if lock else query).first():
+        return _run(row)
+    raise NotFoundError(f"there is no run {run_id}; its project may have been deleted")
+
+
+def of_project(db: Db, project_id: int) -> list[Run]:
+    """Newest first."""
+    return [_run(row) for row in db.execute(select(runs).where(runs.c.project_id == project_id).order_by(-runs.c.id))]
+
+
+def save(db: Db, run: Run) -> None:
+    """Store all but the state, which another process may have just changed."""
+    db.execute(update(runs).where(runs.c.id == run.id).values(record=dump(run)))
+
+
+def set_state(db: Db, run_id: int, state: RunState) -> None:
+    db.execute(update(runs).where(runs.c.id == run_id).values(state=state, heartbeat=time.time()))
+
+
+def beat(db: Db, run_id: int) -> bool:
+    """Say that the run is alive. False once it has been cancelled."""
+    beating = update(runs).where(runs.c.id == run_id).values(heartbeat=time.time())
+    return db.scalar(beating.returning(runs.c.state)) not in ("cancelled", None)
+
+
+def add_batches(db: Db, run_id: int, planned: Iterable[Sequence[int]]) -> None:
+    insert_rows(db, batches, [(run_id, positions[0], dump(positions)) for positions in planned])
+
+
+def remaining(db: Db, run_id: int) -> list[list[int]]:
+    query = select(batches.c.positions).where(batches.c.run_id == run_id).order_by(batches.c.first)
+    return [_positions(positions) for positions in db.scalars(query)]
+
+
+def claim(db: Db, run_id: int, finished: Iterable[Sequence[int]]) -> set[int]:
+    """Strike batches off. Returns the positions of those that nobody had finished before."""
+    mine = (batches.c.run_id == run_id, batches.c.first.in_([positions[0] for positions in finished]))
+    struck = db.scalars(delete(batches).where(*mine).returning(batches.c.positions))
+    return {position for positions in struck for position in _positions(positions)}
+
+
+def drop_batches(db: Db, run_id: int) -> None:
+    db.execute(delete(batches).where(batches.c.run_id == run_id))
+
+
+def add_log(db: Db, run_id: int, entries: Mapping[int, Sequence[LogEntry]]) -> None:
+    rows = [(run_id, at, n, entry.kind, dump(entry)) for at, own in entries.items() for n, entry in enumerate(own)]
+    insert_rows(db, run_log, rows)
+
+
+def forget(db: Db, run_id: int, positions: Sequence[int]) -> None:
+    """Take translations that are to be marked again out of the log."""
+    logged = set(db.scalars(select(run_log.c.position).where(run_log.c.run_id == run_id)))
+    for chunk in chunks(logged.intersection(positions)):
+        db.execute(delete(run_log).where(run_log.c.run_id == run_id, run_log.c.position.in_(chunk)))
+
+
+def log(db: Db, run_id: int, kind: str | None = None, offset: int = 0, limit: int | None = None) -> Iterator[LogEntry]:
+    query = select(run_log.c.entry).where(run_log.c.run_id == run_id).order_by(run_log.c.position, run_log.c.number)
+    for entry in db.scalars((query.where(run_log.c.kind == kind) if kind else query).offset(offset).limit(limit)):
+        yield msgspec.json.decode(entry, type=LogEntry)

@@ -1,0 +1,97 @@
+"""Translations: written once, and read with their ratings by position."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+import msgspec
+from sqlalchemy import ColumnElement, insert, select, true, update
+
+from mqmkit.core.model import Code, Segment, Translation, Unfinished
+from mqmkit.store import ratings
+from mqmkit.store.codec import dump
+from mqmkit.store.database import Db, Store, insert_rows
+from mqmkit.store.positions import BLOCK, at, block_positions, touch
+from mqmkit.store.tables import blocks, translations
+
+_codes = msgspec.json.Decoder(tuple[Code, ...]).decode
+_own = translations.c
+_COLUMNS = select(*list(_own)[1:-1]).order_by(_own.position)
+
+
+def add(db: Db, project_id: int, batch: Iterable[Translation]) -> None:
+    """Store translations at their positions, without their ratings."""
+    rows = []
+    for t in batch:
+        s = t.segment
+        source_codes, target_codes = dump(s.codes) if s.codes else None, dump(t.codes) if t.codes else None
+        rows.append((
+            project_id, t.position, s.id, s.source, s.doc, s.source_lang, source_codes, s.words, s.reference, s.key,
+            s.note, s.max_length, s.file, s.line, s.place, t.target, t.system, t.target_lang, target_codes, t.locked,
+            t.match_rate, t.fuzzy, t.excluded, t.correction, t.empty,
+        ))  # fmt: skip
+    insert_rows(db, translations, rows)
+
+
+def add_blocks(db: Db, project_id: int, size: int) -> None:
+    rows = [{"project_id": project_id, "number": number, "revision": 0} for number in range(size // BLOCK + 1)]
+    db.execute(insert(blocks), rows)
+
+
+def read(db: Db, project_id: int, positions: Sequence[int], layers: Collection[str] | None = None) -> list[Translation]:
+    """The translations at a range of positions, or a list of up to some thousands, in order.
+
+    They carry their ratings in `layers`; None means every layer.
+    """
+    rated = ratings.read(db, project_id, positions, layers)
+    return [
+        Translation(
+            Segment(
+                id, source, doc, source_lang, _codes(source_codes) if source_codes else (), words, reference, key, note,
+                max_length, file, line, place,
+            ),
+            target, system, target_lang, _codes(target_codes) if target_codes else (), locked, match_rate, fuzzy,
+            excluded, correction, rated.get(position, ()), position,
+        )
+        for (
+            position, id, source, doc, source_lang, source_codes, words, reference, key, note, max_length, file, line,
+            place, target, system, target_lang, target_codes, locked, match_rate, fuzzy, excluded, correction,
+        ) in db.execute(_COLUMNS.where(at(translations, project_id, positions))).all()
+    ]  # fmt: skip
+
+
+def stream(store: Store, project_id: int, size: int, layers: Collection[str] | None = None) -> Iterator[Translation]:
+    """All of a project's translations, a block at a time, with no transaction left open in between."""
+    for number in range(size // BLOCK + 1):
+        with store.read() as db:
+            block = read(db, project_id, block_positions(number), layers)
+        yield from block
+
+
+def in_scope(unfinished: Unfinished) -> ColumnElement[bool]:
+    """`Translation.in_scope`, for queries."""
+    finished = ~_own.fuzzy & ~_own.empty if unfinished == "skip" else true()
+    return ~_own.locked & ~_own.excluded & finished
+
+
+def positions_in_scope(db: Db, project_id: int, unfinished: Unfinished) -> Sequence[int]:
+    query = select(_own.position).where(_own.project_id == project_id, in_scope(unfinished))
+    return db.scalars(query.order_by(_own.position)).all()
+
+
+def first_without_source(db: Db, project_id: int, unfinished: Unfinished) -> Translation | None:
+    query = select(_own.position).where(_own.project_id == project_id, in_scope(unfinished), _own.words.is_(None))
+    position = db.scalar(query.order_by(_own.position).limit(1))
+    return None if position is None else read(db, project_id, [position], ())[0]
+
+
+def documents(db: Db, project_id: int) -> dict[tuple[str, str, str], list[int]]:
+    """The positions of each system's translation of each document, by system, target language and document."""
+    query = select(_own.system, _own.target_lang, _own.doc, _own.position).where(_own.project_id == project_id)
+    found: dict[tuple[str, str, str], list[int]] = {}
+    for system, language, doc, position in db.execute(query.order_by(_own.position)):
+        found.setdefault((system, language, doc), []).append(position)
+    return found
+
+
+def set_excluded(db: Db, project_id: int, positions: Sequence[int], excluded: bool) -> None:
+    touch(db, project_id, positions)
+    db.execute(update(translations).where(at(translations, project_id, positions)).values(excluded=excluded))
