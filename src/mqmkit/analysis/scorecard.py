@@ -1,0 +1,241 @@
+"""From ratings to a scorecard. Tallies add up, so a large project is summed from its parts."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+import msgspec
+
+from mqmkit.core.model import Mode, Rating, Translation, Unfinished
+from mqmkit.core.profile import Profile
+from mqmkit.core.scoring import BANDS, band, empty_penalty, is_error, issue_penalty, segment_score
+
+SMALL_SAMPLE = 250  # words
+Verdict = Literal["pass", "fail", "incomplete"]
+
+
+class Cell(msgspec.Struct, frozen=True):
+    """The issues of one type and severity. Over several layers, all are counted and their penalty is averaged."""
+
+    type: str
+    severity: str
+    count: int
+    penalty: float
+
+
+class Band(msgspec.Struct, frozen=True):
+    name: str
+    segments: int
+    words: int
+
+
+class Totals(msgspec.Struct, frozen=True):
+    """One system in one language, or one of its documents. The scores are None when nothing is rated."""
+
+    system: str
+    target_lang: str
+    doc: str | None
+    segments: int  # in scope: rated, unrated or failed
+    rated: int
+    unrated: int
+    failed: int
+    empty: int
+    discarded: int
+    critical: int
+    words: int  # of the rated
+    penalty: float
+    raw_score: float | None
+    mean_score: float | None
+    calibrated_score: float | None
+    penalty_per_segment: float | None
+    verdict: Verdict | None
+    provisional: bool
+    allowed_penalty: float | None
+    small_sample: bool
+    empty_penalty: float
+    out_of_scope: int
+    unfinished: int  # those of the out of scope that are empty or fuzzy
+    completion: float | None  # percent; None unless unfinished translations are skipped
+    reviewed: int
+    stale: int
+    issues: tuple[Cell, ...]
+    bands: tuple[Band, ...]
+
+
+class Scorecard(msgspec.Struct, frozen=True):
+    signature: str
+    profile: str
+    mode: Mode
+    layers: tuple[str, ...]
+    ignored_layers: tuple[str, ...]
+    verdict: Verdict | None  # of the whole; None under a profile with no pass rule
+    provisional: bool
+    systems: tuple[Totals, ...]
+    documents: tuple[Totals, ...] = ()  # when split by document
+
+    @property
+    def complete(self) -> bool:
+        return not any(totals.unrated or totals.failed for totals in self.systems)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return dict(msgspec.to_builtins(self))
+
+
+@dataclass(slots=True)
+class Tally:
+    rated: int = 0
+    unrated: int = 0
+    failed: int = 0
+    empty: int = 0
+    out_of_scope: int = 0
+    unfinished: int = 0
+    reviewed: int = 0
+    provisional: int = 0
+    stale: int = 0
+    discarded: int = 0
+    critical: int = 0
+    words: int = 0
+    penalty: float = 0
+    empty_penalty: float = 0
+    weighted_score: float = 0
+    issues: Counter[tuple[str, str]] = field(default_factory=Counter)
+    issue_penalties: Counter[tuple[str, str]] = field(default_factory=Counter)
+    band_segments: Counter[int] = field(default_factory=Counter)
+    band_words: Counter[int] = field(default_factory=Counter)
+
+    def add(self, translation: Translation, profile: Profile, unfinished: Unfinished) -> None:
+        """Count a translation that has a word count and carries just the ratings to score."""
+        if not translation.in_scope(unfinished):
+            self.out_of_scope += 1
+            self.unfinished += translation.in_scope("count")
+            return
+        words = translation.segment.words or 0
+        scored = [rating for rating in translation.ratings if rating.penalty is not None and rating.score is not None]
+        for rating in translation.ratings:
+            self.stale += rating.stale
+            self.discarded += rating.discarded
+        if translation.empty:
+            penalty, score = empty_penalty(words), 0.0
+            self.empty += 1
+            self.empty_penalty += penalty
+            self.reviewed += any(rating.state == "reviewed" for rating in scored)
+        elif scored:
+            penalty, score = self._add_ratings(scored, profile)
+        else:
+            failed = any(rating.state == "failed" for rating in translation.ratings)
+            self.failed += failed
+            self.unrated += not failed
+            return
+        self.rated += 1
+        self.words += words
+        self.penalty += penalty
+        self.weighted_score += score * words
+        self.band_segments[index := band(score)] += 1
+        self.band_words[index] += words
+
+    def _add_ratings(self, ratings: list[Rating], profile: Profile) -> tuple[float, float]:
+        """Returns the mean penalty and the mean score."""
+        penalty = score = 0.0
+        critical, by_machine = 0, False
+        for rating in ratings:
+            penalty += rating.penalty or 0
+            score += rating.score or 0
+            critical = max(critical, rating.critical)
+            by_machine = by_machine or rating.state == "machine"
+            for issue in rating.issues:
+                if issue.severity and is_error(issue):
+                    self.issues[issue.type, issue.severity] += 1
+                    cost = issue_penalty(profile, issue) / len(ratings)
+                    self.issue_penalties[issue.type, issue.severity] += cost  # type: ignore[assignment]
+        self.critical += critical
+        self.provisional += by_machine
+        self.reviewed += not by_machine
+        return penalty / len(ratings), score / len(ratings)
+
+    def include(self, other: "Tally") -> None:
+        for name in _TALLIED:
+            if isinstance(own := getattr(self, name), Counter):
+                own.update(getattr(other, name))
+            else:
+                setattr(self, name, own + getattr(other, name))
+
+    def totals(self, key: "Key", profile: Profile, mode: Mode, unfinished: Unfinished) -> Totals:
+        rule = profile.pass_rule if self.rated else None
+        penalty = round(self.penalty, 9)
+        segments = self.rated + self.unrated + self.failed
+        raw_score = segment_score(penalty, self.words) if self.rated else None
+        verdict: Verdict | None = None
+        if profile.pass_rule and (self.unrated or self.failed):
+            verdict = "incomplete"
+        elif rule:
+            verdict = "pass" if rule.passes(penalty, self.words, self.critical) else "fail"
+        wanted = segments + self.unfinished
+        types, severities = list(profile.types), list(profile.severities)
+        cells = sorted(self.issues, key=lambda cell: (types.index(cell[0]), severities.index(cell[1])))
+        return Totals(
+            *key,
+            segments=segments,
+            rated=self.rated,
+            unrated=self.unrated,
+            failed=self.failed,
+            empty=self.empty,
+            discarded=self.discarded,
+            critical=self.critical,
+            words=self.words,
+            penalty=penalty,
+            raw_score=raw_score,
+            mean_score=self.weighted_score / self.words if self.words else raw_score,
+            calibrated_score=rule.calibrated(penalty, self.words) if rule else None,
+            penalty_per_segment=penalty / self.rated if self.rated else None,
+            verdict=verdict,
+            provisional=self.provisional > 0,
+            allowed_penalty=rule.allowed(self.words) if rule else None,
+            small_sample=bool(self.rated) and self.words < SMALL_SAMPLE,
+            empty_penalty=self.empty_penalty,
+            out_of_scope=self.out_of_scope,
+            unfinished=self.unfinished,
+            completion=100 * segments / wanted if unfinished == "skip" and wanted else None,
+            reviewed=self.reviewed,
+            stale=self.stale,
+            issues=tuple(
+                Cell(*cell, self.issues[cell], round(self.issue_penalties[cell], 9) if mode == "mqm" else 0.0)
+                for cell in cells
+            ),
+            bands=tuple(Band(name, self.band_segments[i], self.band_words[i]) for i, (name, _) in enumerate(BANDS)),
+        )
+
+
+_TALLIED = [item.name for item in fields(Tally)]
+Key = tuple[str, str, str | None]  # system, target language, and the document when split by it
+
+
+def tally(
+    translations: Iterable[Translation], profile: Profile, unfinished: Unfinished, by_doc: bool
+) -> dict[Key, Tally]:
+    tallies: dict[Key, Tally] = {}
+    for translation in translations:
+        key = (translation.system, translation.target_lang, translation.segment.doc if by_doc else None)
+        if key not in tallies:
+            tallies[key] = Tally()
+        tallies[key].add(translation, profile, unfinished)
+    return tallies
+
+
+def combined(parts: Iterable[Mapping[Key, Tally]], *, by_doc: bool) -> dict[Key, Tally]:
+    whole: dict[Key, Tally] = {}
+    for part in parts:
+        for (system, language, doc), own in part.items():
+            if (key := (system, language, doc if by_doc else None)) not in whole:
+                whole[key] = Tally()
+            whole[key].include(own)
+    return whole
+
+
+def overall_verdict(systems: Iterable[Totals], profile: Profile) -> Verdict | None:
+    """One failing fails the whole, and a job with nothing in scope has not passed."""
+    if not profile.pass_rule:
+        return None
+    verdicts = {totals.verdict for totals in systems}
+    return "fail" if "fail" in verdicts else "pass" if verdicts - {None} == {"pass"} else "incomplete"

@@ -1,0 +1,87 @@
+"""Make one rating of the markers' outcomes: gate each finding, then let one error cost once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from mqmkit.core.kinds import severity_for, type_for
+from mqmkit.core.marking import LogEntry
+from mqmkit.core.model import Issue, Rating, Translation
+from mqmkit.core.profile import Profile
+from mqmkit.core.scoring import issue_penalty, passes_gate
+from mqmkit.core.spans import issues_overlap
+from mqmkit.markers.base import Finding, Outcome
+
+
+@dataclass
+class Judged:
+    rating: Rating
+    log: list[LogEntry] = field(default_factory=list)
+
+
+@lru_cache(maxsize=256)
+def _landing(profile: Profile, kind: str) -> tuple[Profile, str]:
+    """A kind's type, and the profile with that type in it: it may be an `Other` that the catalog lacks."""
+    profile, node = profile.with_type(type_for(profile, kind))
+    return profile, node.path
+
+
+def judge(
+    translation: Translation, outcomes: Mapping[str, Outcome], profile: Profile, threshold: float | None
+) -> Judged:
+    """`outcomes` is by marker. An issue may have a type that has yet to be added to the profile."""
+    log: list[LogEntry] = []
+
+    def note(kind: Any, marker: str, cause: str, quote: str = "", issue: Issue | None = None) -> None:
+        segment = translation.segment
+        log.append(LogEntry(kind, translation.position, segment.id, translation.system, marker, cause, quote, issue))
+
+    for marker, outcome in outcomes.items():
+        if outcome.failure is not None:
+            note("failed", marker, outcome.failure)
+            return Judged(Rating(state="failed", reasoning=outcome.failure), log)
+
+    passed: list[tuple[float, Issue]] = []
+    for marker, outcome in outcomes.items():
+        for lost in outcome.discarded:
+            note("discarded", marker, lost.cause, lost.quote, Issue(lost.type, lost.severity, comment=lost.reason))
+        for finding in outcome.findings:
+            own, path = (profile, finding.type) if finding.type else _landing(profile, finding.kind)
+            issue = _issue(finding, path, own, marker)
+            if passes_gate(own, issue, threshold):
+                passed.append((issue_penalty(own, issue), issue))
+            else:
+                needed = own.types[path].threshold if threshold is None else threshold
+                note("gated", marker, f"{issue.probability:.3g}% is below {needed:g}%", translation.quote(issue), issue)
+
+    issues: list[Issue] = []
+    for _, issue in sorted(passed, key=lambda item: (-item[0], -item[1].probability)):
+        if twin := next((kept for kept in issues if kept.author != issue.author and issues_overlap(kept, issue)), None):
+            note("merged", issue.author, f"{twin.author} marked the same words", translation.quote(issue), issue)
+        else:
+            issues.append(issue)
+    issues.sort(key=lambda issue: (issue.side == "source", issue.spans))
+    classic = next((outcome for outcome in outcomes.values() if outcome.score is not None), Outcome())
+    discarded = sum(len(outcome.discarded) for outcome in outcomes.values())
+    rating = Rating(
+        state="machine", issues=tuple(issues), score=classic.score, reasoning=classic.reasoning, discarded=discarded
+    )
+    return Judged(rating, log)
+
+
+def _issue(finding: Finding, path: str, profile: Profile, marker: str) -> Issue:
+    start, end = finding.span or (None, None)
+    return Issue(
+        type=path,
+        severity=profile.types[path].marker_severity or severity_for(profile, finding.severity),
+        side=finding.side,
+        start=start,
+        end=end,
+        more_spans=finding.more_spans,
+        probability=finding.probability,
+        comment=finding.reason,
+        suggestion=finding.suggestion,
+        author=marker,
+        rule=finding.rule,
+    )

@@ -1,0 +1,187 @@
+"""Import a delivery: in short transactions into a hidden project, which appears whole or not at all."""
+
+import getpass
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
+from functools import partial
+from pathlib import Path
+
+from mqmkit.core import limits
+from mqmkit.core.errors import InputError, MqmkitError
+from mqmkit.core.model import DEFAULT_SYSTEM, MAIN, Mode, Notify, Rating, Translation, Unfinished
+from mqmkit.core.options import InputOptions, listed
+from mqmkit.core.profile import Profile
+from mqmkit.core.profile_xml import DEFAULT_PROFILE, shipped
+from mqmkit.core.scoring import scored
+from mqmkit.formats.base import Delivery, InputFile, ReadOptions
+from mqmkit.services.intake import Intake, place_of
+from mqmkit.services.profiles import load_profile, read_profile
+from mqmkit.services.workspace import purge
+from mqmkit.store import history, projects, ratings, translations
+from mqmkit.store.database import Store
+from mqmkit.store.positions import chunks
+from mqmkit.store.projects import DEFAULT_CLIENT, LayerKind, Project, Settings
+
+_PART_BYTES = 1 << 21
+_BATCH = 2000
+_ABANDONED = 24 * 3600  # seconds after which a hidden project can only be what a crash left
+
+
+def local_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "user"
+
+
+def read_options(options: InputOptions) -> ReadOptions:
+    source, reference = options.get("source"), options.get("reference")
+    return ReadOptions(
+        source_lang=options.get("source_lang"),
+        target_lang=options.get("target_lang"),
+        source=Path(source) if source else None,
+        targets=[Path(target) for target in listed(options.get("target"))],
+        reference=Path(reference) if reference else None,
+        format=options.get("input_format"),
+        encoding=options.get("encoding"),
+        sheet=options.get("sheet"),
+        columns=listed(options.get("column")),
+    )
+
+
+def open_files(paths: list[Path], options: InputOptions, notify: Notify) -> AbstractContextManager[Delivery]:
+    from mqmkit.formats.delivery import open_delivery
+
+    return open_delivery(paths, read_options(options), notify)
+
+
+def profile_for(delivery: Delivery, options: InputOptions) -> Profile:
+    """The one that the user names, else the catalog that came with the files, else the one that all of them suit."""
+    if "profile" in options:
+        return load_profile(options["profile"])
+    if delivery.catalog:
+        return read_profile(delivery.catalog.path, delivery.catalog.name)
+    suited = {file.profile for file in delivery.files if file.format}
+    return shipped((suited.pop() if len(suited) == 1 else None) or DEFAULT_PROFILE)
+
+
+def import_delivery(
+    store: Store,
+    delivery: Delivery,
+    name: str,
+    options: InputOptions,
+    notify: Notify,
+    *,
+    profile: Profile | None = None,
+    client: str = DEFAULT_CLIENT,
+    author: str | None = None,
+) -> Project:
+    if not name.strip() or not name.isprintable() or len(name) > 200:
+        raise InputError(f"{name[:200]!r} cannot name a project; give up to 200 printable characters")
+    read = [file for file in delivery.files if file.format]
+    unfinished = options.get("unfinished") or ("skip" if read and all(file.software for file in read) else "count")
+    mode = options.get("mode", "mqm")
+    intake = Intake(profile or profile_for(delivery, options), mode, options.get("default_severity"))
+    with store.write() as db:
+        projects.require_free(db, name)
+        abandoned = projects.hidden_since(db, time.time() - _ABANDONED)
+        project_id = projects.create_hidden(db, client, mode)
+    try:
+        for hidden in abandoned:
+            purge(store, hidden)
+        writer = _Writer(store, project_id, intake, mode, unfinished)
+        for batch in chunks(_selected(delivery, options), _BATCH):
+            writer.add(batch)
+        if not writer.size:
+            raise InputError(f"{', '.join(f.name for f in read[:3]) or 'the input'}: there is no translation in it")
+        for file in delivery.files:
+            _keep(store, project_id, file)
+        settings = Settings("people" if "person" in writer.layers.values() else "main", unfinished)
+        with store.write() as db:
+            translations.add_blocks(db, project_id, writer.size)
+            projects.add_layers(db, project_id, writer.layers)
+            history.begin(db, project_id, "import", author or local_user())
+            project = projects.publish(db, project_id, name, intake.profile, settings, writer.size)
+    except BaseException:
+        with suppress(MqmkitError):  # on a full disk this can fail too; the project stays hidden, and is swept later
+            purge(store, project_id)
+        raise
+    if added := intake.added_types:
+        more = f" and {len(added) - 12} more" if len(added) > 12 else ""
+        notify(f"Types that the profile {project.profile.name} lacks were added: {', '.join(added[:12])}{more}.")
+    return project
+
+
+def _selected(delivery: Delivery, options: InputOptions) -> Iterator[tuple[Translation, str, bool]]:
+    """Each translation to import, with its system and whether it is excluded."""
+    wanted, matches = options.get("system"), options.get("exclude_matches")
+    others: dict[str, None] = {}
+    count = 0
+    for translation in delivery.translations:
+        if wanted and translation.system not in ("", DEFAULT_SYSTEM, wanted):
+            others[translation.system] = None
+            continue
+        if (count := count + 1) > limits.TRANSLATIONS:
+            raise InputError(
+                f"{place_of(translation.segment)}: past the limit of {limits.TRANSLATIONS:,} translations a project;"
+                " import the input in parts"
+            )
+        matched = matches is not None and translation.match_rate is not None and translation.match_rate >= matches
+        yield translation, wanted or translation.system or DEFAULT_SYSTEM, translation.excluded or matched
+    if others and not count:
+        raise InputError(f"the input has no system {wanted!r}; --system takes one of {', '.join(others)}")
+
+
+class _Writer:
+    """Stores batches. Two raters' copies of one translation become one translation with both ratings."""
+
+    def __init__(self, store: Store, project_id: int, intake: Intake, mode: Mode, unfinished: Unfinished) -> None:
+        self.size = 0
+        self.layers: dict[str, LayerKind] = {}
+        self._store, self._project_id, self._intake = store, project_id, intake
+        self._mode, self._unfinished = mode, unfinished
+        self._copies: dict[int, tuple[int, frozenset[str]]] = {}  # by identity: position, and the layers it has
+        self._layer_sets: dict[frozenset[str], frozenset[str]] = {}  # a million translations share a few sets
+
+    def add(self, batch: list[tuple[Translation, str, bool]]) -> None:
+        new: list[Translation] = []
+        rated: list[tuple[int, Rating]] = []
+        for raw, system, excluded in batch:
+            translation = self._intake.prepared(raw, self.size + 1, system, excluded)
+            own = translation.ratings
+            if not own and translation.empty and translation.in_scope(self._unfinished):
+                own = (scored(Rating(MAIN, "machine"), translation, self._intake.profile, self._mode),)
+            position = self._position(translation) if own else translation.position
+            if position > self.size:
+                self.size = position
+                new.append(translation)
+            for rating in own:
+                rated.append((position, rating))
+                if self.layers.get(rating.layer) != "person":
+                    by_marker = rating.state in ("machine", "failed")
+                    kind = self.layers.get(rating.layer) or ("marker" if by_marker else "person")
+                    self.layers[rating.layer] = "main" if rating.layer == MAIN else kind
+        with self._store.write() as db:
+            translations.add(db, self._project_id, new)
+            ratings.add(db, self._project_id, rated)
+
+    def _position(self, translation: Translation) -> int:
+        layers = frozenset(rating.layer for rating in translation.ratings)
+        if layers <= {MAIN}:
+            return translation.position
+        segment = translation.segment
+        texts = (segment.source, translation.target)
+        identity = hash((segment.doc, segment.id, translation.system, translation.target_lang, *texts))
+        position, has = self._copies.get(identity, (translation.position, frozenset()))
+        if has & layers:
+            position, has = translation.position, frozenset()
+        self._copies[identity] = (position, self._layer_sets.setdefault(has | layers, has | layers))
+        return position
+
+
+def _keep(store: Store, project_id: int, file: InputFile) -> None:
+    with file.path.open("rb") as stream:
+        for part, content in enumerate(iter(partial(stream.read, _PART_BYTES), b"")):
+            with store.write() as db:
+                projects.add_file_part(db, project_id, file.name, file.format, part, content)

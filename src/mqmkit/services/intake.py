@@ -1,0 +1,116 @@
+"""Make what a reader gives fit to store: checked, counted, in the catalog's terms, and scored."""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from mqmkit.core import limits
+from mqmkit.core.errors import InputError
+from mqmkit.core.kinds import severity_for, type_for
+from mqmkit.core.languages import normalise
+from mqmkit.core.model import CODE, MAIN, PEOPLE, Code, Issue, Mode, Rating, Segment, Translation
+from mqmkit.core.profile import Profile
+from mqmkit.core.scoring import scored
+from mqmkit.core.words import count_words
+
+
+def place_of(segment: Segment) -> str:
+    """Where a user finds a segment, to head a message."""
+    parts = (segment.file, f"line {segment.line}" if segment.line else "", f"segment {segment.id}")
+    return ", ".join(part for part in parts if part)
+
+
+def check_issue(issue: Issue, translation: Translation) -> None:
+    if not 0 <= issue.probability <= 100:
+        raise InputError(f"the probability {issue.probability} is not a percentage; give 0 to 100")
+    if (issue.start is None) != (issue.end is None) or (issue.more_spans and issue.start is None):
+        raise InputError("an issue has half a span; give both start and end, or neither")
+    length = len(translation.text(issue.side))
+    for start, end in issue.spans:
+        if not 0 <= start <= end <= length:
+            raise InputError(
+                f"the span [{start}, {end}) is not inside the {issue.side}, which has {length} characters;"
+                " offsets count code points from 0"
+            )
+
+
+class Intake:
+    """One import's state: the profile grows by the types that the input uses and its catalog lacks."""
+
+    def __init__(self, profile: Profile, mode: Mode, default_severity: str | None = None) -> None:
+        self.profile = profile
+        self.added_types: list[str] = []
+        self._mode = mode
+        self._default_severity = profile.require_severity(default_severity) if default_severity else None
+        self._paths: dict[str, str] = {}
+        self._words = lru_cache(maxsize=8192)(count_words)  # each system and language brings the source again
+
+    def prepared(self, translation: Translation, position: int, system: str, excluded: bool) -> Translation:
+        segment = translation.segment
+        source = segment.source
+        try:
+            longest = max(len(translation.target), len(source or ""), len(segment.reference or ""))
+            if longest > limits.SEGMENT_CHARACTERS:
+                raise InputError(f"{longest:,} characters, over the limit of {limits.SEGMENT_CHARACTERS:,}; split it")
+            language, words = normalise(segment.source_lang), segment.words
+            codes = _codes_for(source or "", segment.codes)
+            if words is None and source is not None:
+                words = self._words(source, language, codes)
+            elif words is not None and not 0 <= words <= limits.SEGMENT_CHARACTERS:
+                raise InputError(f"{words} cannot be its word count; correct it, or leave it out")
+            translation = replace(
+                translation,
+                segment=replace(segment, source_lang=language, words=words, codes=codes),
+                target_lang=normalise(translation.target_lang),
+                codes=_codes_for(translation.target, translation.codes),
+                system=system,
+                excluded=excluded,
+                position=position,
+            )
+            return replace(translation, ratings=self._ratings(translation)) if translation.ratings else translation
+        except InputError as error:
+            raise InputError(f"{place_of(segment)}: {error}") from None
+
+    def _ratings(self, translation: Translation) -> tuple[Rating, ...]:
+        ratings: dict[str, Rating] = {}
+        for rating in translation.ratings:
+            layer = rating.layer or MAIN
+            if layer == PEOPLE:
+                raise InputError(f"{PEOPLE!r} stands for all people's layers and cannot name one; rename it")
+            if layer in ratings:
+                raise InputError(f"it has two ratings in the layer {layer!r}; merge them, or rename one layer")
+            if self._mode == "classic" and rating.score is not None and not 0 <= rating.score <= 100:
+                raise InputError(f"the score {rating.score} is not from 0 to 100; correct it")
+            issues = tuple(self._issue(issue, translation) for issue in rating.issues)
+            rating = replace(rating, layer=layer, issues=issues, version=0)
+            ratings[layer] = scored(rating, translation, self.profile, self._mode)
+        return tuple(ratings.values())
+
+    def _issue(self, issue: Issue, translation: Translation) -> Issue:
+        check_issue(issue, translation)
+        if not issue.severity:
+            severity = self._default_severity
+        elif issue.type.startswith("its:"):
+            severity = severity_for(self.profile, issue.severity)
+        else:
+            severity = self.profile.require_severity(issue.severity)
+        if issue.type not in self._paths:
+            self._paths[issue.type] = self._path(issue.type)
+        return replace(issue, type=self._paths[issue.type], severity=severity)
+
+    def _path(self, name: str) -> str:
+        if name.startswith("its:"):
+            name = type_for(self.profile, name.removeprefix("its:"))
+        node = self.profile.find(name)
+        if node is None:
+            self.profile, node = self.profile.with_type(name)
+            self.added_types.append(node.path)
+        return node.path
+
+
+def _codes_for(text: str, codes: tuple[Code, ...]) -> tuple[Code, ...]:
+    """One code for each U+FFFC. Where the input lists none, the character stands for itself."""
+    count = text.count(CODE)
+    if codes and len(codes) != count:
+        raise InputError(f"a text has {count} U+FFFC characters but {len(codes)} inline codes; give one for each")
+    return codes or (Code(CODE, CODE),) * count

@@ -1,0 +1,71 @@
+"""The commands that take several steps, as the command line and the Python API both do them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mqmkit.analysis.scorecard import Scorecard
+from mqmkit.core.marking import Run
+from mqmkit.core.model import MAIN, Notify
+from mqmkit.core.options import CheckOptions, ImportOptions
+from mqmkit.markers.base import Setup
+from mqmkit.services import marking
+from mqmkit.services.batches import Progress
+from mqmkit.services.importing import import_delivery, open_files, profile_for
+from mqmkit.services.inputs import Opened, default_name
+from mqmkit.services.scoring import require_sources, scorecard
+from mqmkit.services.views import View, view_of
+from mqmkit.services.workspace import change_settings, project_by_id
+from mqmkit.store.database import Store
+from mqmkit.store.projects import DEFAULT_CLIENT, Project
+
+SAMPLE = Path(str(resources.files("mqmkit") / "sample"))
+
+
+@dataclass(frozen=True)
+class Checked:
+    project: Project  # as the run left it: its catalog may have grown
+    view: View
+    run: Run
+    scorecard: Scorecard
+
+    @property
+    def exit_code(self) -> int:
+        card = self.scorecard
+        if card.verdict == "fail":
+            return 1
+        return 3 if card.verdict == "incomplete" or not card.complete or self.run.state != "done" else 0
+
+
+def check(opened: Opened, options: CheckOptions, notify: Notify, progress: Progress) -> Checked:
+    """Mark `main`, and score it. Whatever can be refused is refused before the marking, which may cost money."""
+    store, project = opened.store, opened.project
+    in_main = {**options, "layer": MAIN}
+    view_of(store, project, in_main)
+    require_sources(store, project)
+    marker = marking.marker_to_check_with(project, options)
+    marking.set_glossary(store, project, marking.glossary_in(options, notify))
+    run = marking.mark(opened, marker, notify, progress)
+    project = project_by_id(store, project.id)
+    view = view_of(store, project, in_main)
+    card = scorecard(store, project, view, by_doc="by" in options)
+    if run.state != "done" and card.verdict == "pass":  # on ratings that an earlier run left
+        card = replace(card, verdict="incomplete")
+    return Checked(project, view, run, card)
+
+
+def import_files(store: Store, paths: Sequence[Path], options: ImportOptions, notify: Notify) -> Project:
+    """Store files as a project, with its glossary and its marker. The marker is assigned, not yet run."""
+    marker = marking.marker_for(options)
+    terms = marking.glossary_in(options, notify)
+    with open_files(list(paths), options, notify) as delivery:
+        profile = profile_for(delivery, options)
+        if marker:
+            marking.validate(marker, Setup(profile, marker, options.get("mode", "mqm")))
+        name, client = options.get("name", default_name(paths, delivery)), options.get("client", DEFAULT_CLIENT)
+        project = import_delivery(store, delivery, name, options, notify, profile=profile, client=client)
+    marking.set_glossary(store, project, terms)
+    return change_settings(store, project, marker=marker)

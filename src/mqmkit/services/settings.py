@@ -1,0 +1,98 @@
+"""Options from files: the user's own settings.toml, and a repository's mqmkit.toml, which is trusted less."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.folders import settings_folder
+from mqmkit.core.options import File, Files, Names, SettableOptions, checked, declared, listed
+from mqmkit.core.profile_xml import shipped_names
+
+REPOSITORY_FILE = "mqmkit.toml"
+_ENDPOINT = ("provider", "base_url", "api_key_env")
+_IN_TOML: dict[Any, Any] = {File: str, Files: str | list[str], Names: str | list[str]}
+
+
+def user_file() -> Path:
+    return settings_folder() / "settings.toml"
+
+
+def user_settings() -> dict[str, Any]:
+    settings = _read(user_file(), "user") if user_file().is_file() else {}
+    if os.environ.get("MQMKIT_DB"):
+        settings.pop("db", None)
+    return settings
+
+
+def repository_settings() -> dict[str, Any]:
+    """From the nearest mqmkit.toml at or above the current folder, up to the repository's root."""
+    here = Path.cwd()
+    root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    for folder in (here, *here.parents):
+        if (folder / REPOSITORY_FILE).is_file():
+            return _read(folder / REPOSITORY_FILE, "repository")
+        if folder == root:
+            break
+    return {}
+
+
+def combined(given: Mapping[str, Any], repository: Mapping[str, Any], user: Mapping[str, Any]) -> dict[str, Any]:
+    """The command line first, then the repository, then the user."""
+    if "base_url" in given or "provider" in given:  # a key named for one endpoint never follows to another
+        user = {name: value for name, value in user.items() if name not in _ENDPOINT}
+    options = {**user, **repository, **given}
+    named_by_user = "model" in given or "provider" in options or "base_url" in options
+    if "llm" in map(str.lower, listed(options.get("marker"))) and "model" in repository and not named_by_user:
+        raise InputError(
+            f"{REPOSITORY_FILE} names a model, but only you can say where text may go; add --provider or --base-url"
+        )
+    return options
+
+
+def _read(path: Path, place: str) -> dict[str, Any]:
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{path}: not TOML in UTF-8 ({error}); correct it") from None
+    known = declared(SettableOptions)
+    settings = {}
+    try:
+        for key, value in values.items():
+            name = key.lower().replace("-", "_")
+            allowed = [option.replace("_", "-") for option, (_, about) in known.items() if place in about.settable]
+            if name not in known:
+                raise InputError(f"there is no setting {key!r}; this file takes {', '.join(allowed)}")
+            kind, about = known[name]
+            if place not in about.settable:
+                where = (
+                    f" or in {user_file() if 'user' in about.settable else REPOSITORY_FILE}" if about.settable else ""
+                )
+                raise InputError(f"{key} cannot be set here; give it on the command line{where}")
+            try:
+                value = msgspec.convert(value, _IN_TOML.get(kind, kind))
+            except msgspec.ValidationError as error:
+                raise InputError(f"{key}: {error}; correct it") from None
+            settings[name] = _located(name, kind, value, path.parent, confined=place == "repository")
+        checked(settings, SettableOptions)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return settings
+
+
+def _located(name: str, kind: Any, value: Any, folder: Path, *, confined: bool) -> Any:
+    """Paths count from the file's folder. A repository cannot reach outside it, where it could read or send secrets."""
+    if name == "style_notes":
+        if not any(os.path.isfile(base / value) for base in (folder, Path())):  # noqa: PTH113 - any length
+            return value
+    elif kind not in (File, Files) or (name == "profile" and value.lower() in shipped_names()) or "://" in value:
+        return value
+    paths = [folder / Path(own).expanduser() for own in listed(value)]
+    if confined and not all(path.resolve().is_relative_to(folder.resolve()) for path in paths):
+        raise InputError(f"{name.replace('_', '-')} points outside this file's folder; give it on the command line")
+    found = [os.path.relpath(path) if confined else str(path) for path in paths]
+    return found[0] if isinstance(value, str) else found

@@ -1,0 +1,110 @@
+"""A project as a command looks at it: some layers, some types, one system. Nothing stored is changed."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.languages import fits
+from mqmkit.core.model import Issue, Mode, Rating, Translation, Unfinished
+from mqmkit.core.options import listed
+from mqmkit.core.profile import Profile
+from mqmkit.core.scoring import is_error, scored
+from mqmkit.services.workspace import chosen_layers
+from mqmkit.store import translations
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+
+
+@dataclass(frozen=True)
+class View:
+    profile: Profile
+    mode: Mode
+    layers: tuple[str, ...]
+    ignored_layers: tuple[str, ...] = ()
+    unfinished: Unfinished = "count"
+    excluded_types: tuple[str, ...] = ()
+    default_severity: str | None = None
+    system: str | None = None
+    target_lang: str | None = None
+    rescore: bool = False  # the stored scores do not hold under this view
+
+    def apply(self, stored: Iterable[Translation]) -> Iterator[Translation]:
+        left_out = {path for excluded in self.excluded_types for path in self.profile.subtree(excluded)}
+        for translation in stored:
+            if self.system and translation.system != self.system:
+                continue
+            if self.target_lang and not fits(self.target_lang, translation.target_lang):
+                continue
+            if self.rescore and translation.ratings:
+                seen = tuple(self._seen(rating, translation, left_out) for rating in translation.ratings)
+                translation = replace(translation, ratings=seen)
+            yield translation
+
+    def _seen(self, rating: Rating, translation: Translation, left_out: set[str]) -> Rating:
+        issues = (self._with_severity(issue) for issue in rating.issues if issue.type not in left_out)
+        return scored(replace(rating, issues=tuple(issues)), translation, self.profile, self.mode)
+
+    def _with_severity(self, issue: Issue) -> Issue:
+        if issue.severity is None:
+            return replace(issue, severity=self.default_severity)
+        self.profile.require_severity(issue.severity)  # another profile than the project's may lack it
+        return issue
+
+
+def view_of(store: Store, project: Project, options: Any = None, profile: Profile | None = None) -> View:
+    """`options` are `ScoreOptions`, or a part of them. `profile` previews the project under another."""
+    options = options or {}
+    if preview := profile is not None:
+        for path in project.profile.types:
+            profile, node = profile.with_type(path)
+            if node.path != path:
+                raise InputError(f"the project has the type {path}, which that profile moved to {node.path}")
+    profile = profile or project.profile
+    excluded = tuple(profile.require(name).path for name in listed(options.get("exclude_type")))
+    severity = profile.require_severity(options["default_severity"]) if options.get("default_severity") else None
+    return View(
+        profile,
+        project.mode,
+        *chosen_layers(store, project, listed(options.get("layer"))),
+        unfinished=options.get("unfinished") or project.settings.unfinished,
+        excluded_types=excluded,
+        default_severity=severity,
+        system=options.get("system"),
+        target_lang=options.get("target_lang"),
+        rescore=bool(excluded or severity or preview),
+    )
+
+
+def viewed(store: Store, project: Project, view: View, *, all_layers: bool = False) -> Iterator[Translation]:
+    """Every translation that the view shows, in scope or not, with its ratings in the view's layers."""
+    return view.apply(translations.stream(store, project.id, project.size, None if all_layers else view.layers))
+
+
+def without_repeats(shown: Iterable[Translation], view: View) -> Iterator[Translation]:
+    """For totals under a profile where the same error costs once: each later occurrence is left out.
+
+    An error is the same within a system, language and layer when its type, severity and words are.
+    """
+    seen: set[tuple[str | None, ...]] = set()
+
+    def is_first(issue: Issue, translation: Translation, layer: str) -> bool:
+        words = translation.quote(issue)
+        if not is_error(issue) or not words.strip():
+            return True
+        error = (translation.system, translation.target_lang, layer, issue.type, issue.severity, issue.side, words)
+        first = error not in seen
+        seen.add(error)
+        return first
+
+    for translation in shown:
+        if translation.in_scope(view.unfinished):
+            kept = (
+                replace(rating, issues=tuple(i for i in rating.issues if is_first(i, translation, rating.layer)))
+                for rating in translation.ratings
+            )
+            rescored = tuple(scored(rating, translation, view.profile, view.mode) for rating in kept)
+            translation = replace(translation, ratings=rescored)
+        yield translation

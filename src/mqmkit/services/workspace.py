@@ -1,0 +1,117 @@
+"""Open the user's workspace, and find, change and delete its projects."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from mqmkit.core.errors import InputError, NotFoundError
+from mqmkit.core.languages import normalise
+from mqmkit.core.model import MAIN, PEOPLE
+from mqmkit.core.options import WorkspaceOptions
+from mqmkit.store import projects, translations
+from mqmkit.store.database import Store, default_location
+from mqmkit.store.positions import chunks
+from mqmkit.store.projects import Project
+
+
+def location_of(options: WorkspaceOptions) -> str | Path:
+    return options.get("db") or os.environ.get("MQMKIT_DB") or default_location()
+
+
+def workspace_exists(options: WorkspaceOptions) -> bool:
+    """Commands that only look into a workspace do not create one."""
+    location = location_of(options)
+    return "://" in str(location) or Path(location).expanduser().exists()
+
+
+def open_workspace(options: WorkspaceOptions) -> Store:
+    return Store(location_of(options))
+
+
+def all_projects(store: Store) -> list[Project]:
+    with store.read() as db:
+        return projects.published(db)
+
+
+def project_named(store: Store, name: str) -> Project:
+    with store.read() as db:
+        if project := projects.named(db, name):
+            return project
+        close = difflib.get_close_matches(name, [project.name for project in projects.published(db)], 1)
+    remedy = f"did you mean {close[0]!r}?" if close else "`mqmkit projects` lists them"
+    raise NotFoundError(f"there is no project {name!r}; {remedy}")
+
+
+def project_by_id(store: Store, project_id: int) -> Project:
+    with store.read() as db:
+        return projects.get(db, project_id)
+
+
+def change_settings(store: Store, project: Project, **changes: Any) -> Project:
+    with store.write() as db:
+        projects.set_settings(db, project.id, replace(projects.get(db, project.id, lock=True).settings, **changes))
+        return projects.get(db, project.id)
+
+
+def selected(store: Store, project: Project, which: str) -> list[int]:
+    """The positions that a selector such as `doc=manual,lang=de` means."""
+    wanted = {}
+    for condition in re.split(r",(?=(?:doc|system|lang|id)=)", which):
+        name, equals, value = condition.partition("=")
+        if not equals or name not in ("doc", "system", "lang", "id"):
+            raise InputError(f"{which!r} selects nothing; write doc=NAME, system=NAME, lang=TAG or id=ID")
+        wanted[name] = normalise(value) if name == "lang" else value
+    positions = [
+        t.position
+        for t in translations.stream(store, project.id, project.size, ())
+        if wanted.items()
+        <= {"doc": t.segment.doc, "system": t.system, "lang": t.target_lang, "id": t.segment.id}.items()
+    ]
+    if not positions:
+        raise NotFoundError(
+            f"{project.name} has no translation with {which}; `mqmkit score --by doc` lists its documents"
+        )
+    return positions
+
+
+def set_excluded(store: Store, project: Project, positions: Iterable[int], excluded: bool) -> None:
+    for chunk in chunks(positions):
+        with store.write() as db:
+            translations.set_excluded(db, project.id, chunk, excluded)
+
+
+def chosen_layers(store: Store, project: Project, names: Sequence[str] = ()) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The layers that `--layer` means, or that the project scores if it is empty; then those that are left."""
+    with store.read() as db:
+        kinds = projects.layer_kinds(db, project.id)
+    chosen: list[str] = []
+    for name in names or [project.settings.scored]:
+        if name == PEOPLE:
+            chosen += [layer for layer, kind in kinds.items() if kind == "person"]
+        elif name == MAIN or name in kinds:
+            chosen.append(name)
+        else:
+            raise NotFoundError(f"there is no layer {name!r}; --layer takes {', '.join({MAIN: 0, PEOPLE: 0} | kinds)}")
+    if names and not chosen:
+        raise NotFoundError(f"no person has a layer here; --layer takes {', '.join({MAIN: 0} | kinds)}")
+    return tuple(dict.fromkeys(chosen)), tuple(layer for layer in kinds if layer not in chosen)
+
+
+def delete_project(store: Store, project: Project) -> None:
+    """Deletes its files, history and cached replies too."""
+    with store.write() as db:
+        projects.hide(db, project.id)
+    purge(store, project.id)
+
+
+def purge(store: Store, project_id: int) -> None:
+    """Delete a hidden project, in transactions short enough that no reviewer waits."""
+    more = True
+    while more:
+        with store.write() as db:
+            more = projects.delete_some(db, project_id, 2000)
