@@ -1,0 +1,44 @@
+"""Judge translation quality with MQM. Each name is imported when it is first used, so that commands start at once."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mqmkit.analysis.scorecard import Scorecard as Scorecard
+    from mqmkit.analysis.scorecard import Totals as Totals
+    from mqmkit.api.datasets import Dataset as Dataset
+    from mqmkit.api.datasets import MqmkitWarning as MqmkitWarning
+    from mqmkit.api.datasets import read as read
+    from mqmkit.api.datasets import write as write
+    from mqmkit.api.scores import CheckResult as CheckResult
+    from mqmkit.api.scores import check as check
+    from mqmkit.api.scores import score as score
+    from mqmkit.core.errors import InputError as InputError
+    from mqmkit.core.errors import MqmkitError as MqmkitError
+    from mqmkit.core.model import Issue as Issue
+    from mqmkit.core.model import Rating as Rating
+    from mqmkit.core.model import Segment as Segment
+    from mqmkit.core.model import Translation as Translation
+    from mqmkit.markers.locate import locate as locate
+
+_MODULES = {
+    "analysis.scorecard": ("Scorecard", "Totals"),
+    "api.datasets": ("Dataset", "MqmkitWarning", "read", "write"),
+    "api.scores": ("CheckResult", "check", "score"),
+    "core.errors": ("InputError", "MqmkitError"),
+    "core.model": ("Issue", "Rating", "Segment", "Translation"),
+    "markers.locate": ("locate",),
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("mqmkit.core.version").VERSION
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mqmkit' has no attribute {name!r}")
+    return getattr(import_module(f"mqmkit.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

@@ -1,0 +1,6 @@
+"""`python -m mqmkit`."""
+
+from mqmkit.cli import main
+
+if __name__ == "__main__":
+    main()

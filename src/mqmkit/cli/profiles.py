@@ -1,0 +1,88 @@
+"""`mqmkit profiles`."""
+
+from typing import Annotated
+
+import typer
+
+from mqmkit.cli.console import say, say_json
+from mqmkit.cli.options import AsJson, expanded
+from mqmkit.core.profile import Profile
+from mqmkit.core.profile_xml import profile_hash, profile_to_xml, shipped, shipped_names, shipped_xml
+from mqmkit.core.scoring import type_penalty
+from mqmkit.reports.terminal import plural, points, table, visible
+from mqmkit.services.profiles import load_profile
+
+profiles = typer.Typer(
+    name="profiles", help="List, show and validate profiles.", rich_markup_mode=None, add_completion=False
+)
+_Name = Annotated[str, typer.Argument(metavar="NAME|FILE", help="A shipped profile, or an XML file.")]
+
+
+def _severities(profile: Profile) -> str:
+    return ", ".join(f"{name} {points(multiplier)}" for name, multiplier in profile.severities.items())
+
+
+def _pass_rule(profile: Profile) -> str:
+    if not (rule := profile.pass_rule):
+        return "none"
+    anchors = sorted(rule.tolerance) if rule.tolerance else [(1000, rule.acceptable_penalty)]
+    allowed = ", ".join(f"{points(penalty)} points in {points(words)} words" for words, penalty in anchors)
+    return allowed + (", no critical" if rule.critical_fails and "critical" in profile.severities else "")
+
+
+@profiles.callback(invoke_without_command=True)
+def _default(context: typer.Context, as_json: AsJson = False) -> None:
+    if context.invoked_subcommand is None:
+        list_(as_json=as_json)
+
+
+@profiles.command("list")
+@expanded
+def list_(as_json: AsJson = False) -> None:
+    """List the shipped profiles."""
+    every = [shipped(name) for name in shipped_names()]
+    if as_json:
+        say_json(
+            [
+                {"name": p.name, "types": len(p.types), "severities": p.severities, "pass_rule": p.pass_rule}
+                for p in every
+            ]
+        )
+    else:
+        rows = ([p.name, str(len(p.types)), _severities(p), _pass_rule(p)] for p in every)
+        say(table(["Profile", "Types", "Severities", "Pass rule"], rows))
+
+
+@profiles.command()
+@expanded
+def show(
+    name: _Name,
+    xml: Annotated[bool, typer.Option("--xml", help="Print it as XML, to start your own from.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show each type with its threshold and its penalties."""
+    profile = load_profile(name)
+    if xml:
+        say((shipped_xml(name) if name in shipped_names() else profile_to_xml(profile)).rstrip())
+    elif as_json:
+        say_json(profile)
+    else:
+        say(visible(f"{profile.name}#{profile_hash(profile)}. {profile.root.description}".strip()))
+        say(visible(f"Severities: {_severities(profile)}. Pass rule: {_pass_rule(profile)}.") + "\n")
+        rows = (
+            [
+                "  " * (len(profile.lineage(path)) - 1) + node.name + ("" if node.display else " (hidden)"),
+                f"{points(node.threshold)}%",
+                *(points(type_penalty(profile, path, severity)) for severity in profile.severities),
+            ]
+            for path, node in profile.types.items()
+        )
+        say(table(["Type", "Threshold", *(severity.capitalize() for severity in profile.severities)], rows))
+
+
+@profiles.command()
+@expanded
+def validate(name: _Name) -> None:
+    """Check a profile. A fault is reported with its line, and exit code 2."""
+    profile = load_profile(name)
+    say(visible(f"{name} is valid: {plural(len(profile.types), 'type')}; {_severities(profile)}."))

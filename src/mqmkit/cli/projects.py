@@ -1,0 +1,82 @@
+"""`mqmkit projects`, `set` and `delete`."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, Unpack
+
+import typer
+
+from mqmkit.cli.console import confirm, notify, say, say_json
+from mqmkit.cli.inputs import for_workspace
+from mqmkit.cli.options import AsJson, ProjectName, Yes
+from mqmkit.core.options import WorkspaceOptions
+from mqmkit.reports.terminal import plural, table, visible
+from mqmkit.services import workspace
+from mqmkit.store.projects import Project
+
+_Selectors = list[str] | None
+_WHICH = "doc=NAME, system=NAME, lang=TAG or id=ID"
+
+
+def local_time(moment: float) -> str:
+    return datetime.fromtimestamp(moment).strftime("%Y-%m-%d %H:%M")
+
+
+def summary(project: Project) -> dict[str, Any]:
+    marker = project.settings.marker
+    return {
+        "name": project.name,
+        "client": project.client,
+        "translations": project.size,
+        "profile": project.profile.name,
+        "mode": project.mode,
+        "scored": project.settings.scored,
+        "marker": ", ".join(marker.markers) if marker else None,
+        "created": local_time(project.created),
+    }
+
+
+def projects(as_json: AsJson = False, **options: Unpack[WorkspaceOptions]) -> None:
+    options = for_workspace(options)
+    rows = []
+    if workspace.workspace_exists(options):
+        with workspace.open_workspace(options) as store:
+            rows = [summary(project) for project in workspace.all_projects(store)]
+    if as_json:
+        say_json(rows)
+    elif rows:
+        say(table([key.capitalize() for key in rows[0]], ([str(v or "–") for v in row.values()] for row in rows)))
+    else:
+        notify("There are no projects yet; `mqmkit import FILE --name NAME` stores one.")
+
+
+def set_(
+    name: ProjectName,
+    scored: Annotated[Literal["main", "people"] | None, typer.Option(help="The layers that are scored.")] = None,
+    unfinished: Annotated[Literal["count", "skip"] | None, typer.Option(help="Empty and fuzzy targets.")] = None,
+    exclude: Annotated[_Selectors, typer.Option(metavar="WHICH", help=f"Put out of scope: {_WHICH}.")] = None,
+    include: Annotated[_Selectors, typer.Option(metavar="WHICH", help="Put back in scope.")] = None,
+    **options: Unpack[WorkspaceOptions],
+) -> None:
+    """Excluded translations are kept, with their marks. Several conditions, joined by commas, must all hold."""
+    with workspace.open_workspace(for_workspace(options)) as store:
+        project = workspace.project_named(store, name)
+        chosen = [
+            (workspace.selected(store, project, which), excluded)
+            for selectors, excluded in ((exclude, True), (include, False))
+            for which in selectors or ()
+        ]
+        for positions, excluded in chosen:
+            workspace.set_excluded(store, project, positions, excluded)
+            say(f"{'Excluded' if excluded else 'Included'} {plural(len(positions), 'translation')}.")
+        changes = {key: value for key, value in (("scored", scored), ("unfinished", unfinished)) if value}
+        now = workspace.change_settings(store, project, **changes).settings
+    say(visible(f"{name}: scored {now.scored}, unfinished {now.unfinished}."))
+
+
+def delete(name: ProjectName, yes: Yes = False, **options: Unpack[WorkspaceOptions]) -> None:
+    """Its files, marks, history and cached LLM replies go with it."""
+    with workspace.open_workspace(for_workspace(options)) as store:
+        project = workspace.project_named(store, name)
+        confirm(f"Delete {name} and its {plural(project.size, 'translation')}? This cannot be undone.", yes)
+        workspace.delete_project(store, project)
+    say(visible(f"Deleted {name}."))

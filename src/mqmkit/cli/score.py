@@ -1,0 +1,29 @@
+"""`mqmkit score`."""
+
+from typing import Unpack
+
+from mqmkit.cli.console import in_colour, notify, say, say_json
+from mqmkit.cli.inputs import for_input
+from mqmkit.cli.options import AsJson, Inputs, Output
+from mqmkit.core.options import WriteOptions
+from mqmkit.reports.scorecard_text import scorecard_text
+from mqmkit.services.exporting import convert
+from mqmkit.services.inputs import open_input
+from mqmkit.services.scoring import scorecard
+from mqmkit.services.views import view_of
+
+
+def score(
+    inputs: Inputs = None, output: Output = None, as_json: AsJson = False, **options: Unpack[WriteOptions]
+) -> None:
+    """No marker is called. The exit code is 0 whatever the verdict; `check` is the gate."""
+    paths, options = for_input(inputs, options, WriteOptions)
+    with open_input(paths, options, notify) as opened:
+        view = view_of(opened.store, opened.project, options)
+        card = scorecard(opened.store, opened.project, view, by_doc="by" in options)
+        if output:
+            convert(opened, output, options, notify)
+    if as_json:
+        say_json(card)
+    else:
+        say(scorecard_text(card, view.profile, in_colour()))
