@@ -10,7 +10,7 @@ from mqmkit.core.kinds import KINDS, severity_for, type_for
 from mqmkit.core.profile_xml import shipped, shipped_names, shipped_xml
 from mqmkit.core.scoring import type_penalty
 
-SIZES = {"core": 46, "software": 46, "wmt": 39, "compact": 19, "extended": 71, "core-2015": 20}
+SIZES = {"core": 45, "software": 45, "wmt": 39, "compact": 19, "extended": 71, "core-2015": 20}
 SIZES |= {"dqf": 8, "lisa": 7, "j2450": 7}
 each_profile = pytest.mark.parametrize("name", SIZES)
 

@@ -57,12 +57,12 @@ def same_word(entry: str, word: str, language: str) -> bool:
     ending = 8 if language in _LONG_ENDINGS else 2 if len(entry) < _EDGE else 3
     for form in _without_clitics(word):
         shared = len(commonprefix((entry, form)))
-        if shared >= len(_root(entry)) >= _STEM and len(form) - shared <= ending:
+        if shared >= len(root(entry)) >= _STEM and len(form) - shared <= ending:
             return True
     return False
 
 
-def _root(word: str) -> str:
+def root(word: str) -> str:
     """What is left of a word once the letters that an ending may replace are gone."""
     return word[: max(_STEM, len(word) - (2 if len(word) > _EDGE else 1))]
 
@@ -110,7 +110,7 @@ class TermIndex:
             for word in words(term.source.strip() or term.target):
                 if word not in known:
                     known.add(word)
-                    for stem in {_root(word), _english_stem(word)}:
+                    for stem in {root(word), _english_stem(word)}:
                         self._by_stem.setdefault(stem, []).append(word)
                 node = node.below.get(word) or node.below.setdefault(word, _Node())
             node.terms.append(term)

@@ -1,0 +1,93 @@
+"""The rules marker: errors that can be told from the form of a text. docs/rules.md lists the rules."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from msgspec.structs import replace
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.kinds import KINDS, type_for
+from mqmkit.core.model import Side
+from mqmkit.markers.base import Finding, Item, Marker, Outcome, Setup
+from mqmkit.markers.rules import characters, language, length, markup, numbers, terminology, typography
+from mqmkit.markers.rules.base import MOST_FINDINGS, Pair, Project, Rule
+
+# Where two rules mark the same place, the earlier one has the better explanation.
+RULES: tuple[Rule, ...] = (
+    length.length_limit,
+    markup.icu,
+    markup.inline_codes,
+    markup.placeholders,
+    markup.tags,
+    language.untranslated,
+    characters.mojibake,
+    characters.escapes,
+    language.wrong_script,
+    length.too_short,
+    length.too_long,
+    markup.links,
+    language.untranslated_words,
+    language.foreign_letters,
+    language.do_not_translate,
+    numbers.changed_numbers,
+    numbers.number_format,
+    terminology.glossary,
+    language.look_alikes,
+    typography.doubled_words,
+    typography.brackets,
+    typography.quotes,
+    typography.inverted_marks,
+    typography.spacing,
+    typography.outer_spacing,
+    terminology.consistency,
+)
+_CLEAN = Outcome()
+
+
+def create(setup: Setup) -> Marker:
+    return RulesMarker(setup)
+
+
+class RulesMarker(Marker):
+    name = "rules"
+    batch_size = 1024
+
+    def __init__(self, setup: Setup) -> None:
+        disabled = {name.strip().lower() for name in setup.options.disabled_rules}
+        if unknown := sorted(disabled - {rule.id for rule in RULES}):
+            known = ", ".join(sorted(rule.id for rule in RULES))
+            raise InputError(f"there is no rule {unknown[0]!r} to disable; the rules are {known}")
+        self._rules = [rule for rule in RULES if rule.id not in disabled]
+        self._rules_without_source = [rule for rule in self._rules if not rule.needs_source]
+        self._project = Project(setup)
+        profile, threshold = setup.profile, setup.options.threshold
+        self._thresholds = {
+            kind: profile.types.get(type_for(profile, kind), profile.root).threshold if threshold is None else threshold
+            for kind in KINDS
+        }
+
+    def mark(self, items: Sequence[Item]) -> list[Outcome]:
+        return [self._outcome(Pair(item.translation, self._project)) for item in items]
+
+    def _outcome(self, pair: Pair) -> Outcome:
+        findings: list[Finding] = []
+        counted: list[Finding] = []  # only a finding that will pass the gate may silence another
+        explained: set[Side] = set()
+        for rule in self._rules if pair.source.raw.strip() else self._rules_without_source:
+            if rule.last_resort and counted:
+                continue
+            for finding in islice(rule.check(pair), MOST_FINDINGS):
+                if finding.side in explained or any(_same_place(finding, earlier) for earlier in counted):
+                    continue
+                finding = replace(finding, kind=finding.kind or rule.kind, severity=rule.severity, rule=rule.id)
+                findings.append(finding)
+                if finding.probability >= self._thresholds[finding.kind]:
+                    counted.append(finding)
+                    explained.update(rule.explains)
+        return Outcome(tuple(findings)) if findings else _CLEAN
+
+
+def _same_place(a: Finding, b: Finding) -> bool:
+    if a.side != b.side or not a.span or not b.span:
+        return False
+    return any(start < a.span[1] and a.span[0] < end for start, end in (b.span, *b.more_spans))

@@ -1,0 +1,106 @@
+"""What a rule is, and what it is given."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from mqmkit.core.languages import primary
+from mqmkit.core.model import Side, Translation
+from mqmkit.markers.base import Finding, Setup
+from mqmkit.markers.rules.text import Piece, Text, read_text
+from mqmkit.markers.rules.variants import Variants
+from mqmkit.markers.terms import TermIndex
+
+T = TypeVar("T")
+MOST_FINDINGS = 20  # of one rule in one segment
+DOUBTFUL = 35  # the probability of a finding that is wrong more often than right: logged, but not counted by default
+
+# How formats name a plural form: files[1], files_one, /files:dict/one:dict/:string
+_PLURAL_FORM = re.compile(r"(?:\[\d\]|[\W_](?:zero|one|two|few|many|other)(?:\]|:dict/:string)?)$")
+
+
+class Project:
+    """What rules know beyond one translation."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.terms = TermIndex(setup.glossary)
+        self._translations = setup.translations
+        names = sorted({name.strip() for name in setup.options.do_not_translate} - {""}, key=len, reverse=True)
+        # Only a Latin letter joins on: Japanese sets a name in Latin letters without spaces around it.
+        pattern = rf"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, names))})(?![A-Za-z0-9])"
+        self.kept_names = re.compile(pattern) if names else None
+
+    @cached_property
+    def variants(self) -> Variants:
+        return Variants(translation for translation in self._translations() if not is_plural_form(translation))
+
+
+class Pair:
+    """A source and its target, read once for all rules. A missing source is an empty one."""
+
+    def __init__(self, translation: Translation, project: Project) -> None:
+        segment = translation.segment
+        self.translation = translation
+        self.project = project
+        self.source: Text = read_text(segment.source or "", segment.source_lang)
+        self.target: Text = read_text(translation.target, translation.target_lang)
+
+    @property
+    def same_language(self) -> bool:
+        return bool(self.source.language) and primary(self.source.tag) == primary(self.target.tag)
+
+
+def is_plural_form(translation: Translation) -> bool:
+    segment = translation.segment
+    return bool(_PLURAL_FORM.search(segment.id[-24:]) or _PLURAL_FORM.search(segment.key[-24:]))
+
+
+Check = Callable[[Pair], Iterator[Finding]]
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    kind: str  # of its findings, unless one names another
+    severity: str
+    check: Check
+    needs_source: bool
+    explains: tuple[Side, ...]  # its finding accounts for all that later rules would find on these sides
+    last_resort: bool  # runs only where no other rule found anything
+
+    @property
+    def description(self) -> str:
+        return " ".join((self.check.__doc__ or "").split())
+
+
+def rule(
+    id: str,
+    kind: str,
+    *,
+    severity: str = "minor",
+    needs_source: bool = True,
+    explains: tuple[Side, ...] = (),
+    last_resort: bool = False,
+) -> Callable[[Check], Rule]:
+    """Make a rule of a function. Its docstring is the rule's description in docs/rules.md."""
+    return lambda check: Rule(id, kind, severity, check, needs_source, explains, last_resort)
+
+
+def paired(missing: Sequence[T], added: Sequence[T]) -> Iterator[tuple[T | None, T | None]]:
+    """One thing gone and another there instead is one error, not two."""
+    for at in range(max(len(missing), len(added))):
+        yield missing[at] if at < len(missing) else None, added[at] if at < len(added) else None
+
+
+def differences(missing: Sequence[Piece], added: Sequence[Piece], noun: str, sure: float) -> Iterator[Finding]:
+    """The findings for pieces that should be the same on both sides."""
+    for old, new in paired(missing, added):
+        if old and new:
+            reason = f"The {noun} {old.text} became {new.text}"
+            yield Finding(new.span, reason, probability=sure, suggestion=old.text)
+        elif old:
+            yield Finding(old.span, f"The {noun} {old.text} is missing", probability=sure, side="source")
+        elif new:
+            yield Finding(new.span, f"The {noun} {new.text} is not in the source", probability=sure)

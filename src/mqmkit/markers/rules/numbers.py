@@ -1,0 +1,152 @@
+"""Rules for numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from mqmkit.markers.base import Finding
+from mqmkit.markers.rules import locales
+from mqmkit.markers.rules.base import DOUBTFUL, MOST_FINDINGS, Pair, is_plural_form, paired, rule
+from mqmkit.markers.rules.equivalents import CONVERSIONS, Wording
+from mqmkit.markers.rules.numerals import Number, numbers
+
+_DIGIT = re.compile(r"\d")
+_SEPARATED = re.compile(r"\d[.,]\d")
+_AMOUNT = re.compile(r"\s?(?:[%€$£°]|(?:[mckµ]?[mgl]|[kKMGT]B|[kMG]?(?:Hz|W)|V|мг|мл|мм|см|км|кг)\b)")
+_IDIOM = re.compile(r"24\s?[/x×]\s?7|24.?(?:h|小时|時間|st|час)|100\s?%|360|9/11|7\s?[x×*]\s?24")
+_AFTER_TIME = frozenset({"am", "pm", "a", "p", "uhr", "uur"})
+_DUAL = frozenset({"ar", "he", "sl", "mt"})  # two of a thing is a form of the noun
+
+
+@rule("numbers", "numbers", severity="major")
+def changed_numbers(pair: Pair) -> Iterator[Finding]:
+    """A number is changed, missing or added. Other separators and digits, a number in words, 150万 for 1.5 million, a
+    month's name, the 24-hour clock and a converted unit are all the same number."""
+    if not (_DIGIT.search(pair.source.prose) or _DIGIT.search(pair.target.prose)):
+        return
+    source, target = numbers(pair.source), numbers(pair.target)
+    missing, added = _unmatched(source, target), _unmatched(target, source)
+    if not missing and not added:
+        return
+    in_source, in_target = Wording(pair.source, source, pair.target), Wording(pair.target, target, pair.source)
+    missing, added = _unexplained(missing, added, target, in_target), _unexplained(added, missing, source, in_source)
+    if added and not missing:
+        missing = _repeated(source, target)[: len(added)]
+    for old, new in paired(missing, added):
+        if old and new:
+            sure = 60 if old.in_name != new.in_name else 95
+            yield Finding(new.span, f"The source has {old.text}, not {new.text}", probability=sure)
+        elif old:
+            sure = 80 if _must_be_said(pair, old, pair.target.tag) else DOUBTFUL
+            yield Finding(old.span, f"The number {old.text} is missing", "omission", probability=sure, side="source")
+        elif new:
+            # Translators write digits for "a decade", "teens" or "last year", so a round or small number proves little.
+            odd = any(value > 31 and value % 10 for value in new.values) or _replaces_word(new, in_source, in_target)
+            sure = 65 if odd and _must_be_said(pair, new, pair.source.tag) else DOUBTFUL
+            yield Finding(new.span, f"The number {new.text} is not in the source", probability=sure)
+
+
+def _unmatched(own: Sequence[Number], others: Sequence[Number]) -> list[Number]:
+    values = {value for other in others for value in other.values}
+    # Where only one side has a word such as "million" that is known, the other may have one that is not.
+    bare = {value for other in others for value in other.bare}
+    unscaled = {value for other in others if not other.scaled for value in other.bare}
+    digits = {other.digits for other in others if not other.scaled}
+    unmatched = {
+        number.text: number
+        for number in reversed(own)
+        if values.isdisjoint(number.values)
+        and (unscaled if number.scaled else bare).isdisjoint(number.bare)
+        and (number.scaled or number.digits not in digits)
+    }
+    return sorted(unmatched.values())[: 2 * MOST_FINDINGS]
+
+
+def _unexplained(own: list[Number], theirs: list[Number], others: Sequence[Number], wording: Wording) -> list[Number]:
+    """Those of `own` that the other side does not say in some other way; `theirs` are its own unmatched numbers."""
+    loose = {part for other in others if _comes_apart(other, own) for part in other.parts}
+
+    def explained(number: Number) -> bool:
+        if (not number.scaled and not loose.isdisjoint(number.bare)) or wording.says(number):
+            return True
+        if len(number.parts) < 2 or not _comes_apart(number, theirs):
+            return False
+        parts = [part for at, part in enumerate(number.parts) if part or not at or " " in number.digits]  # not 3:00's 0
+        return all(part in loose or wording.says(_part(number, part)) for part in parts)
+
+    return [number for number in own if not explained(number)]
+
+
+def _comes_apart(number: Number, others: Sequence[Number]) -> bool:
+    """Whether it may be a date, a time or a list. 2.5 is not, if the other side has 5.2 for it."""
+    parts = number.parts
+    if number.scaled:
+        return False
+    is_time = ":" in number.digits or number.unit in _AFTER_TIME
+    if len(parts) == 1 or is_time or (len(parts) == 3 and not number.bare and max(parts) > 1000):
+        return True
+    return not any(
+        len(other.parts) == len(parts) and ":" not in other.digits and other.unit not in _AFTER_TIME for other in others
+    )
+
+
+def _part(number: Number, part: int) -> Number:
+    value = frozenset({Decimal(part)})
+    return number._replace(digits=str(part), bare=value, values=value)
+
+
+def _repeated(source: Sequence[Number], target: Sequence[Number]) -> list[Number]:
+    """The numbers that the source has more often than the target, which has them too."""
+    have, need = Counter(number.values for number in target), Counter(number.values for number in source)
+    return list({n.values: n for n in source if 0 < have[n.values] < need[n.values]}.values())
+
+
+def _must_be_said(pair: Pair, number: Number, other_tag: str) -> bool:
+    """Whether a good translation could hardly do without this number."""
+    least = min(number.values, default=Decimal(1000))
+    dual = pair.source.language in _DUAL or pair.target.language in _DUAL
+    counting = bool(pair.source.arguments) or is_plural_form(pair.translation)
+    if number.in_name or least in (0, 1) or (least == 2 and (dual or counting)):
+        return False
+    if number.unit in CONVERSIONS and number.unit != "in":  # it may be converted, rounded and spelt out
+        return False
+    if least in (7, 9, 11, 24, 100, 360) and (_IDIOM.search(pair.source.prose) or _IDIOM.search(pair.target.prose)):
+        return False
+    return least > 100 or locales.can_spell(other_tag)
+
+
+def _replaces_word(number: Number, in_source: Wording, in_target: Wording) -> bool:
+    """Whether a small number stands where the source spells out another one."""
+    small = number.digits.isdecimal() and int(number.digits) <= 31
+    return small and any(in_source.spells(n) and not in_target.says(_part(number, n)) for n in range(3, 13))
+
+
+@rule("number-format", "locale-violation")
+def number_format(pair: Pair) -> Iterator[Finding]:
+    """A number keeps the separators of the source, though the target language uses others. It needs both languages."""
+    if not _SEPARATED.search(pair.target.prose):
+        return
+    old, new = locales.decimal_sign(pair.source.tag), locales.decimal_sign(pair.target.tag)
+    if not old or not new or old == new:
+        return
+    source = {number.digits: number for number in numbers(pair.source)}
+    found = []
+    for number in numbers(pair.target):
+        model = source.get(number.digits)
+        if not (model and model.bare and _SEPARATED.search(number.digits)) or number.in_name:
+            continue
+        # 2.5 alone may be a version or a section; with a unit, or with thousands, it is an amount.
+        thousands = model.bare != number.bare or (
+            len(number.parts) > 2 and number.digits.partition(new)[2][:3].isdecimal()
+        )
+        if thousands and "=" in pair.source.prose:  # papers write 1.105 for a decimal in any language
+            continue
+        if thousands or (old in number.digits and (number.scaled or _AMOUNT.match(pair.target.prose, number.span[1]))):
+            found.append(number)
+    if found:  # one habit, one error
+        reason = f"{found[0].text} keeps the separators of the source; the decimal sign in {pair.target.tag} is '{new}'"
+        fixed = found[0].text.translate(str.maketrans(".,", ",.")) if len(found) == 1 else None
+        yield Finding(
+            found[0].span, reason, probability=75, suggestion=fixed, more_spans=tuple(n.span for n in found[1:])
+        )

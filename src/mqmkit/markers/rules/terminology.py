@@ -1,0 +1,94 @@
+"""Rules that hold a translation against the glossary and the rest of the project."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from mqmkit.core.model import CODE, Span, Term
+from mqmkit.core.words import count_words
+from mqmkit.markers.base import Finding
+from mqmkit.markers.rules.base import DOUBTFUL, Pair, is_plural_form, rule
+from mqmkit.markers.terms import Token, find, root, tokens, words
+
+_MOST_TERMS = 200  # looked for in one segment
+
+
+@rule("glossary", "terminology", needs_source=False)
+def glossary(pair: Pair) -> Iterator[Finding]:
+    """A glossary term is in the source and none of its translations in the target, or a forbidden term is used. Other
+    endings and compounds count as the term."""
+    index, language = pair.project.terms, pair.target.language
+    matches = [m for m in index.in_source(pair.translation) if pair.source.prose[m.span[0]] != CODE]
+    banned = index.banned(pair.translation)
+    if not matches and not banned:
+        return
+    target = tokens(pair.target.prose)
+    letters = _bare(" ".join(token.word for token in target))
+    entries = list({tuple(match.terms): match.span for match in reversed(matches)}.items())[::-1][:_MOST_TERMS]
+    preferred = [term for terms, _ in entries for term in terms if not term.forbidden]
+    for terms, span in entries:
+        wanted = [term.target for term in terms if not term.forbidden and term.target.strip()]
+        uses = [(term, place) for term in terms if term.forbidden for place in find(term.target, target, language)]
+        uses = [(term, place) for term, place in uses[:9] if not _within(place, preferred, target, language)]
+        yield from (_forbidden(pair, term, place, wanted) for term, place in uses)
+        if wanted and not uses and not any(_contains(letters, term) for term in wanted):
+            written = pair.source.raw[slice(*span)]
+            reason = f"The glossary translates {written} as {' or '.join(wanted)}"
+            # A term that is always forbidden may well stand in its place, and is marked below.
+            yield Finding(span, reason, probability=DOUBTFUL if banned else 75, side="source")
+    for place, terms_found in banned[:_MOST_TERMS]:
+        if pair.target.prose[place[0]] != CODE and not _within(place, preferred, target, language):
+            yield _forbidden(pair, terms_found[0], place, [])
+
+
+def _forbidden(pair: Pair, term: Term, span: Span, wanted: Sequence[str]) -> Finding:
+    exact = words(pair.target.raw[slice(*span)]) == words(term.target)
+    reason = f"The glossary forbids {term.target}" + (f"; use {' or '.join(wanted)}" if wanted else "")
+    reason += f" ({term.note})" if term.note else ""
+    return Finding(span, reason, probability=95 if exact else 70, suggestion=wanted[0] if wanted and exact else None)
+
+
+def _within(span: Span, preferred: Sequence[Term], target: Sequence[Token], language: str) -> bool:
+    """Whether a preferred term stands there, which a forbidden one merely resembles or is part of."""
+    near = [token for token in target if span[0] - 99 < token.start < span[1] + 99]
+    return any(
+        place != span or _is_written(term, span, near)
+        for term in preferred
+        for place in find(term.target, near, language)
+        if place[0] <= span[0] and span[1] <= place[1]
+    )
+
+
+def _is_written(term: Term, span: Span, near: Sequence[Token]) -> bool:
+    written = " ".join(token.word for token in near if span[0] <= token.start < span[1])
+    return written.startswith(" ".join(words(term.target)))
+
+
+def _contains(letters: str, term: str) -> bool:
+    """Whether each word of the term is there, in any order and also within a compound."""
+    return all(part in letters for part in _roots(term))
+
+
+@lru_cache(maxsize=8192)
+def _roots(term: str) -> tuple[str, ...]:
+    parts = words(term)
+    if all(len(part) < 3 for part in parts):  # in a script without spaces, the characters must follow one another
+        kept = parts[:-1] if len(parts) > 1 and "ぁ" <= parts[-1] <= "ゖ" else parts  # a Japanese verb's ending
+        return (_bare(" ".join(kept)),)
+    return tuple(_bare(root(part)) for part in parts if len(part) > 2)
+
+
+def _bare(text: str) -> str:
+    """Without accents, which come and go with endings: Schlauch, Schläuche."""
+    return "".join(c for c in unicodedata.normalize("NFD", text) if not "\u0300" <= c <= "\u036f")
+
+
+@rule("consistency", "inconsistency", last_resort=True)
+def consistency(pair: Pair) -> Iterator[Finding]:
+    """The same system translates the same source another way elsewhere. The rarer translation is marked, or the later
+    one. A source of under four words is doubtful, as its meaning depends on its place."""
+    usual = pair.project.variants.usual(pair.translation)
+    if usual and not is_plural_form(pair.translation):
+        sure = 60 if count_words(pair.source.prose, pair.source.tag) > 3 else DOUBTFUL
+        reason = f"The same source is translated elsewhere as: {usual[:200].replace(CODE, '')}"
+        yield Finding((0, len(pair.target.raw)), reason, probability=sure, suggestion=None if CODE in usual else usual)
