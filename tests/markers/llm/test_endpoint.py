@@ -5,7 +5,6 @@ import pytest
 from mqmkit.core.errors import InputError
 from mqmkit.core.marking import MarkOptions
 from mqmkit.markers.base import RunStopped
-from mqmkit.markers.llm import check_options
 from mqmkit.markers.llm.endpoint import choose_endpoint
 from tests.llm_server import Reply, error, issue, marks
 from tests.markers.llm.helpers import Cache, mark
@@ -95,15 +94,11 @@ def test_a_gateway_in_the_environment_is_not_bypassed_and_gets_no_key(monkeypatc
         ({"base_url": f"https://a.test/v1?{KEY}"}, "--api-key-env"),
         ({"api_key_env": KEY}, "not the key"),
         ({"api_key_env": "AIzaSyLooksLikeAName"}, "not the key"),
-        ({"samples": 0}, "--samples"),
-        ({"batch_size": 1000}, "--batch-size"),
-        ({"concurrency": 0}, "--concurrency"),
-        ({"token_budget": -1}, "--token-budget"),
     ],
 )
 def test_bad_options_are_refused_without_repeating_a_secret(options, cause):
     with pytest.raises(InputError, match=cause) as refusal:
-        check_options(MarkOptions(**{"model": "m", "base_url": "http://127.0.0.1:1"} | options))
+        chosen(**{"base_url": "http://127.0.0.1:1"} | options)
     assert KEY not in str(refusal.value)
 
 

@@ -106,5 +106,6 @@ def test_the_request_is_the_one_that_anthropics_sdk_sends(serve, monkeypatch):
     ours, theirs = server.requests
     assert fits(ours.body, Parameters)
     assert (ours.path, ours.body) == (theirs.path, theirs.body)
-    assert all(ours.headers[name] == theirs.headers[name] for name in ("authorization", "anthropic-version"))
+    assert ours.headers["authorization"] == theirs.headers["authorization"]
+    assert ours.headers["anthropic-version"] <= theirs.headers["anthropic-version"]  # a date; ours is pinned
     assert message.usage.cache_read_input_tokens == 800

@@ -39,7 +39,7 @@ class Anthropic(Provider):
         return super().full_path(base.removesuffix("/v1"))
 
     def headers(self, key: str | None) -> dict[str, str]:
-        return {"anthropic-version": "2023-06-01"} | super().headers(key)
+        return {"anthropic-version": "2026-10-21"} | super().headers(key)
 
     def body(self, prompt: Prompt) -> Json:
         return {
