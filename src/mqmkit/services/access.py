@@ -1,0 +1,69 @@
+"""Who may do what. It is decided here and nowhere else, and what no rule grants is denied."""
+
+import secrets
+from dataclasses import dataclass
+from enum import StrEnum
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.folders import data_folder
+from mqmkit.services.importing import local_user
+from mqmkit.store.projects import Project
+
+
+class Permission(StrEnum):
+    # On the workspace
+    ENTER = "enter"  # the list of the projects that one may view, and the API's description
+    IMPORT = "import"
+    VIEW_PROFILES = "view profiles"
+    EDIT_PROFILES = "edit profiles"
+    # On one project
+    VIEW = "view"  # its texts, its scores and every layer's marks
+    REVIEW = "review"  # change marks
+    RUN = "run"  # assign a marker; start and cancel runs
+    EXPORT = "export"
+    MANAGE = "manage"  # its settings, and undoing anyone's change
+    DELETE = "delete"
+
+
+class Role(StrEnum):
+    OWNER = "owner"  # the person at this machine
+
+
+_GRANTS: dict[Role, frozenset[Permission]] = {Role.OWNER: frozenset(Permission)}
+
+
+@dataclass(frozen=True)
+class Actor:
+    name: str  # the author of their changes
+    role: Role
+
+
+class ForbiddenError(InputError):
+    """The actor is known, and may not do this."""
+
+
+def allows(actor: Actor, permission: Permission, project: Project | None = None) -> bool:
+    """`project` is the one that the permission is wanted on; None for the workspace."""
+    return permission in _GRANTS.get(actor.role, ())
+
+
+def require(actor: Actor, permission: Permission, project: Project | None = None) -> None:
+    if not allows(actor, permission, project):
+        raise ForbiddenError(f"you lack the permission to {permission} here; ask whoever runs this server")
+
+
+def identify(credential: str, secret: str) -> Actor | None:
+    """Whom a link, a cookie or a Bearer token stands for. `secret` is the local user's."""
+    if credential and secrets.compare_digest(credential.encode(errors="replace"), secret.encode()):
+        return Actor(local_user(), Role.OWNER)
+    return None
+
+
+def local_secret() -> str:
+    """Made once, and kept where only this user can read it. Deleting the file signs every browser out."""
+    path = data_folder() / "web-token"
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.touch(mode=0o600)
+    if not (secret := path.read_text(encoding="utf-8").strip()):
+        path.write_text(secret := secrets.token_urlsafe(32), encoding="utf-8")
+    return secret

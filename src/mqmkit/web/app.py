@@ -1,0 +1,57 @@
+"""Put the application together."""
+
+import mimetypes
+from importlib import import_module
+from importlib.util import find_spec
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.staticfiles import StaticFiles
+
+from mqmkit.core.errors import ConflictError, InputError, MqmkitError, NotFoundError
+from mqmkit.services.access import ForbiddenError
+from mqmkit.store.database import Store
+from mqmkit.web.calls import rule_of
+from mqmkit.web.guard import Guard
+from mqmkit.web.responses import Json, refusal
+
+ROUTERS = ("mqmkit.web.editor",)
+_STATUS = ((ForbiddenError, 403), (NotFoundError, 404), (ConflictError, 409), (InputError, 400), (MqmkitError, 503))
+
+
+def routers() -> list[APIRouter]:
+    modules = [import_module(name) for name in ROUTERS if find_spec(name)]
+    return [module.router for module in modules if hasattr(module, "router")]
+
+
+def create_app(store: Store, secret: str, tickets: set[str] | None = None) -> FastAPI:
+    """`secret` signs the local user in, and each of the `tickets` does so once."""
+    app = FastAPI(openapi_url=None, default_response_class=Json, generate_unique_id_function=lambda route: route.name)
+    app.state.store = store
+    for router in routers():
+        for route in router.routes:
+            rule_of(route)
+        app.include_router(router)
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain, which browsers refuse
+    app.mount("/static", StaticFiles(packages=[("mqmkit.web", "static")]))
+    app.add_middleware(Guard, secret=secret, tickets=tickets or set())
+    for kind in (MqmkitError, OSError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _refuse)
+    return app
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, MqmkitError):
+        return refusal(request, next(status for kind, status in _STATUS if isinstance(error, kind)), str(error))
+    if isinstance(error, RequestValidationError):
+        faults = (f"{'.'.join(map(str, own['loc'][1:] or own['loc']))}: {own['msg']}" for own in error.errors()[:5])
+        return refusal(request, 422, "; ".join(faults).encode(errors="replace").decode())
+    if isinstance(error, HTTPException):
+        message = "there is nothing at this address" if error.status_code == 404 else error.detail
+        response = refusal(request, error.status_code, message)
+        response.headers.update(error.headers or {})
+        return response
+    if isinstance(error, OSError):
+        return refusal(request, 503, f"the server could not use a file: {error.strerror or error}")
+    return refusal(request, 500, "something unexpected went wrong; the server's terminal shows where. Please report it")

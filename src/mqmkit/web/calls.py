@@ -1,0 +1,71 @@
+"""The one dependency of every route: it declares the permission, and gives the actor, the store and the project."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Depends, Path, Request
+from fastapi.routing import APIRoute
+
+from mqmkit.services import access
+from mqmkit.services.access import Actor, Permission
+from mqmkit.services.workspace import project_by_id
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+
+Id = Annotated[int, Path(ge=1, lt=2**31)]
+
+
+@dataclass(frozen=True)
+class Call:
+    request: Request
+    store: Store
+    actor: Actor
+
+
+@dataclass(frozen=True)
+class ProjectCall(Call):
+    project: Project
+
+
+@dataclass(frozen=True)
+class Rule:
+    permission: Permission
+
+
+class _WorkspaceRule(Rule):
+    async def __call__(self, request: Request) -> Call:
+        access.require(request.state.actor, self.permission)
+        return Call(request, request.app.state.store, request.state.actor)
+
+
+class _ProjectRule(Rule):
+    def __call__(self, request: Request, project_id: Id) -> ProjectCall:
+        project = project_by_id(request.app.state.store, project_id)
+        access.require(request.state.actor, self.permission, project)
+        return ProjectCall(request, request.app.state.store, request.state.actor, project)
+
+
+def on_workspace(permission: Permission) -> Any:
+    """For `call: Annotated[Call, on_workspace(Permission.IMPORT)]`."""
+    return Depends(_WorkspaceRule(permission))
+
+
+def on_project(permission: Permission) -> Any:
+    """For `call: Annotated[ProjectCall, on_project(Permission.REVIEW)]`, on a path with `{project_id}`."""
+    return Depends(_ProjectRule(permission))
+
+
+Entering = Annotated[Call, on_workspace(Permission.ENTER)]
+Viewing = Annotated[ProjectCall, on_project(Permission.VIEW)]
+Reviewing = Annotated[ProjectCall, on_project(Permission.REVIEW)]
+Managing = Annotated[ProjectCall, on_project(Permission.MANAGE)]
+
+
+def rule_of(route: object) -> Rule:
+    """Raises for a route that has no rule, or that names a project and is not checked against it."""
+    if isinstance(route, APIRoute):
+        kind = _ProjectRule if "{project_id}" in route.path else _WorkspaceRule
+        for dependency in route.dependant.dependencies:
+            if isinstance(dependency.call, kind):
+                return dependency.call
+    raise TypeError(f"{route} declares no permission; give it an on_project or on_workspace parameter")

@@ -1,0 +1,41 @@
+"""The two menus. A new page is one line here."""
+
+from typing import NamedTuple
+
+from mqmkit.services.access import Actor, Permission, allows
+from mqmkit.store.projects import Project
+
+
+class Entry(NamedTuple):
+    title: str
+    path: str  # in a project's menu, what follows /projects/ID
+    permission: Permission
+
+
+class Link(NamedTuple):
+    title: str
+    href: str
+    current: bool
+
+
+WORKSPACE = (
+    Entry("Projects", "/", Permission.ENTER),
+    Entry("Profiles", "/profiles", Permission.VIEW_PROFILES),
+    Entry("API", "/docs", Permission.ENTER),
+)
+PROJECT = (
+    Entry("Dashboard", "", Permission.VIEW),
+    Entry("Editor", "/editor", Permission.VIEW),
+    Entry("Quality", "/quality", Permission.VIEW),
+    Entry("Downloads", "/downloads", Permission.EXPORT),
+    Entry("History", "/history", Permission.VIEW),
+    Entry("Settings", "/settings", Permission.MANAGE),
+)
+
+
+def links(menu: tuple[Entry, ...], actor: Actor, project: Project | None, path: str) -> list[Link]:
+    """What the actor may open. The current entry is the one with the longest start of `path`."""
+    base = f"/projects/{project.id}" if project else ""
+    allowed = {base + entry.path: entry.title for entry in menu if allows(actor, entry.permission, project)}
+    current = max((href for href in allowed if path.startswith(href)), key=len, default=None)
+    return [Link(title, href, href == current) for href, title in allowed.items()]

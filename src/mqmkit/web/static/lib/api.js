@@ -1,0 +1,38 @@
+// Call the JSON API.
+
+export class ApiError extends Error {
+  /** @param {string} message @param {number} status 0 where the server did not answer @param {any} [body] */
+  constructor(message, status, body) {
+    super(message);
+    this.status = status;
+    this.body = body;
+  }
+}
+
+export const UNREACHABLE = "The server does not answer. Is mqmkit still running?";
+
+/**
+ * Resolves to the answer's JSON, or to null where it has none. Rejects with an ApiError, or an AbortError.
+ * @param {string} method @param {string} path @param {unknown} [body] @param {RequestInit} [init]
+ * @returns {Promise<any>}
+ */
+export async function api(method, path, body, init = {}) {
+  const sent =
+    body === undefined ? {} : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+  let response;
+  let answer;
+  try {
+    response = await fetch(path, { method, ...sent, ...init });
+    answer =
+      response.headers.get("content-type")?.includes("json") && response.status !== 204 ? await response.json() : null;
+  } catch (error) {
+    throw init.signal?.aborted ? error : new ApiError(UNREACHABLE, 0);
+  }
+  if (!response.ok) throw new ApiError(sentence(answer?.error ?? response.statusText), response.status, answer);
+  return answer;
+}
+
+/** A message of the server as a sentence. A file's name keeps its case. @param {string} message */
+export function sentence(message) {
+  return message.replace(/^\p{Ll}(?=\p{L}* )/u, (first) => first.toUpperCase()).replace(/(?<![.?])$/, ".");
+}
