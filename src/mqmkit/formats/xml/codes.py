@@ -15,9 +15,9 @@ Kind = Literal["open", "close", "standalone"]
 Codes = tuple[Code, ...]
 Labels = Mapping[str, tuple[str, str]]  # a definition's id, to its text for an opening or lone code and a closing one
 
-WRAPPERS = ("g", "pc", "hi")  # hold text between two codes
+WRAPPERS = frozenset(("g", "pc", "hi"))  # hold text between two codes
 _OPENING, _CLOSING = ("bpt", "bx", "sc"), ("ept", "ex", "ec")
-SINGLES = ("x", "ph", "it", "ut", *_OPENING, *_CLOSING)
+SINGLES = frozenset(("x", "ph", "it", "ut", *_OPENING, *_CLOSING))
 _POSITIONS: dict[str, Kind] = {"open": "open", "begin": "open", "close": "close", "end": "close"}
 _HTML = {"bold": "b", "italic": "i", "underlined": "u", "ulined": "u", "link": "a", "lb": "br", "image": "img"}
 _ANGULAR = re.compile(r"(START|CLOSE)_([A-Z][A-Z0-9_:-]*?)(?:_\d+)?")
@@ -31,6 +31,8 @@ def single(element: Element, labels: Labels) -> Code:
     kind: Kind = "open" if name in _OPENING else "close" if name in _CLOSING else "standalone"
     kind = _POSITIONS.get(values.get("pos", ""), kind)
     key, label = _key(values), content if content != "{}" else ""  # memoQ's content for formatting
+    if label == f"{{{key}}}":  # WorldServer numbers its codes, and keeps their content in `x`
+        label = values.get("x", label)
     if shown := _MEMOQ.match(label):
         label = html.unescape(shown[1])
     label = label or values.get("disp") or _defined(labels, values, "dataRef", kind == "close")
@@ -40,7 +42,9 @@ def single(element: Element, labels: Labels) -> Code:
     if key.startswith("locked") and "xid" in values:  # Trados numbers each copy of locked content anew
         label = "[locked]"
     label = label or values.get("equiv-text") or values.get("equiv") or _by_type(values, kind)
-    if not label and key.isupper():
+    if name not in SINGLES:
+        label = f"<{name}/>"
+    elif not label and key.isupper():
         label = values.get("id", "")
     markup = _start(name, values) + (f">{html.escape(content, quote=False)}</{name}>" if content else "/>")
     return Code(markup, key or label or name, kind, label)
@@ -52,6 +56,8 @@ def wrapper(element: Element, labels: Labels) -> tuple[Code | None, Code | None]
     key = _key(values) or name
     start = values.get("dispStart") or _defined(labels, values, "dataRefStart", False) or _by_type(values, "open")
     end = values.get("dispEnd") or _defined(labels, values, "dataRefEnd", True) or _by_type(values, "close")
+    if name not in WRAPPERS:
+        start, end = f"<{name}>", f"</{name}>"
     return (
         None if values.get("sdl:start") == "false" else Code(_start(name, values) + ">", key, "open", start),
         None if values.get("sdl:end") == "false" else Code(f"</{name}>", key, "close", end),
@@ -67,11 +73,16 @@ def _key(values: Mapping[str, str]) -> str:
 
 
 def _start(name: str, values: Mapping[str, str]) -> str:
-    return f"<{name}" + "".join([f' {attribute}="{html.escape(value)}"' for attribute, value in values.items()])
+    start = "<" + name
+    for attribute, value in values.items():
+        start += f' {attribute}="{value if value.isalnum() else html.escape(value)}"'
+    return start
 
 
 def _defined(labels: Labels, values: Mapping[str, str], reference: str, closing: bool) -> str:
     """XLIFF 2 refers to a definition; Trados gives it the code's own id."""
+    if not labels:
+        return ""
     found = labels.get("#" + values[reference] if reference in values else values.get("id", ""))
     return found[closing] if found else ""
 
@@ -80,13 +91,15 @@ def _by_type(values: Mapping[str, str], kind: Kind) -> str:
     name = values.get("ctype") or values.get("subType", "").removeprefix("xlf:") or _HTML.get(values.get("type", ""))
     if not name:
         return ""
-    name = _HTML.get(name, name.removeprefix("x-"))
-    return {"open": f"<{name}>", "close": f"</{name}>", "standalone": f"<{name}/>"}[kind]
+    name = _HTML.get(name) or name.removeprefix("x-")
+    return f"<{name}>" if kind == "open" else f"</{name}>" if kind == "close" else f"<{name}/>"
 
 
 @lru_cache(maxsize=4096)
 def paired(source: Codes, target: Codes) -> tuple[Codes, Codes]:
     """Give a target's codes the keys of their counterparts: tools renumber codes, and keep what they stand for."""
+    if source == target:
+        return (_closed(source),) * 2
     source, target = _closed(source), _closed(target)
     free = list(_heads(source))
     waiting = []
@@ -131,12 +144,16 @@ def _same_id(a: Code, b: Code) -> bool:
 
 
 def _closed(codes: Codes) -> Codes:
-    """Some tools give `rid` to only one end of a pair, and let it name the `id` of the other."""
-    opened = {code.key for code in codes if code.kind == "open"}
-    unclosed = {key.removeprefix(_BY_RID): key for key in opened - {c.key for c in codes if c.kind == "close"}}
-    return tuple(
-        replace(code, key=unclosed.get(code.key.removeprefix(_BY_RID), code.key))
-        if code.kind == "close" and code.key not in opened
-        else code
-        for code in codes
-    )
+    """Complete each closing code: some tools give a `rid`, or a type, to only one end of a pair."""
+    opened = {code.key: code for code in codes if code.kind == "open"}
+    closed = {code.key for code in codes if code.kind == "close"}
+    unclosed = {key.removeprefix(_BY_RID): code for key, code in opened.items() if key not in closed}
+
+    def completed(code: Code) -> Code:
+        opening = opened.get(code.key) or unclosed.get(code.key.removeprefix(_BY_RID))
+        if opening is None:
+            return code
+        tag = _TAG_NAME.match(opening.label)
+        return Code(code.markup, opening.key, "close", code.label or (f"</{tag[0][1:]}>" if tag else ""))
+
+    return tuple([completed(code) if code.kind == "close" else code for code in codes])

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from mqmkit.core.model import CODE, Code
-from mqmkit.formats.xml import codes as inline_codes
-from mqmkit.formats.xml.codes import Codes, Kind, Labels
+from mqmkit.formats.xml.codes import SINGLES, WRAPPERS, Codes, Kind, Labels, paired, single, wrapper
 from mqmkit.formats.xml.names import SHORT, XML_SPACE, Element, attributes, inherited
 
 Mark = tuple[Element, int, int]  # an annotation and the span that it covers
@@ -16,12 +15,13 @@ Edit = tuple[int, int, int]  # a span of the file's characters, and how many of 
 NOTHING: Content = ("", (), ())
 CHARACTER = "x-mqmkit-char-"  # a `ctype` that, with a hex number, stands for a character that XML cannot hold
 
-_SINGLES, _WRAPPERS = frozenset(inline_codes.SINGLES), frozenset(inline_codes.WRAPPERS)
+_ANNOTATIONS = frozenset(("mrk", "sm", "em"))
+_KNOWN = SINGLES | WRAPPERS | _ANNOTATIONS | {"cp", ""}  # any other element, such as HTML left in a text, is a code
 _DELETED = {
     *(("mtype", "x-sdl-deleted"), ("mtype", "x-sdl-feedback-deleted")),
     *(("mq:tctype", "del"), ("translate5:trackChanges", "del")),
 }
-_INDENTATION = re.compile(r"(?<![ \t\n])(?=[ \t\n]*?\n[ \t])[ \t\n]+")
+_INDENTATION = re.compile(r"(?<![ \t\r\n])(?=[ \t\r\n]*?\n[ \t])[ \t\r\n]+")
 _PHRASE_TAG = re.compile(r"\{(\d+|[biu_^]{1,4})>|<(\d+|[biu_^]{1,4})\}|\{(\d+|j)\}")
 _PHRASE_KINDS: tuple[Kind, ...] = ("open", "close", "standalone")
 _LITERAL = Code(CODE, CODE)  # a U+FFFC in the file's own text
@@ -44,6 +44,7 @@ class Inline:
         self.phrase = False  # Phrase writes its codes as text
         self.labels: Labels = {}
         self._known: dict[tuple[Any, ...], Any] = {}  # building a code costs more than all else, and most recur
+        self._loose_ends = False  # whether closing codes are elements of their own, which must find their pairs
 
     def define(self, labels: Labels) -> None:
         self.labels = labels
@@ -63,6 +64,10 @@ class Inline:
         if self.phrase or ("\n" in text and not self.keep_space):
             return self._rewritten(element, content)[0]
         return content
+
+    def paired(self, source: Codes, target: Codes) -> tuple[Codes, Codes]:
+        """The codes of a source and of its target, with equal keys for counterparts."""
+        return paired(source, target) if self._loose_ends or source != target else (source, target)
 
     def runs(self, element: Element) -> list[Run]:
         """Where the file's characters lie. Codes and deleted text fall between runs."""
@@ -90,17 +95,17 @@ class Inline:
         known = self._known
         for child in parent:
             name = SHORT[child.tag]
-            if name in _SINGLES:
+            if name in SINGLES or not (name in _KNOWN or child.text or len(child)):
                 key = (name, child.text, *child.items())
-                code = known.get(key) or self._learn(key, child)
+                code = known.get(key) or self._learn_single(key, child)
                 if type(code) is str:
                     text += code
                 else:
                     found.append(code)
                     text += CODE
-            elif name in _WRAPPERS:
+            elif name in WRAPPERS or name not in _KNOWN or (name == "em" and child.text):
                 key = (name, *child.items())
-                opening, closing = known.get(key) or self._learn(key, child)
+                opening, closing = known.get(key) or self._learn(key, wrapper(child, self.labels))
                 if opening:
                     found.append(opening)
                     text += CODE
@@ -122,20 +127,18 @@ class Inline:
             text += child.tail or ""
         return text
 
-    def _learn(self, key: tuple[Any, ...], element: Element) -> Any:
+    def _learn(self, key: tuple[Any, ...], learnt: object) -> Any:
         if len(self._known) > 5000:
             self._known.clear()
-        learnt: object
-        if key[0] in _WRAPPERS:
-            learnt = inline_codes.wrapper(element, self.labels)
-        elif (ctype := element.get("ctype", "")).startswith(CHARACTER):
-            learnt = _character(ctype.removeprefix(CHARACTER))
-        else:
-            learnt = inline_codes.single(element, self.labels)
-            if len(element):  # the key does not cover a <sub>
-                return learnt
         self._known[key] = learnt
         return learnt
+
+    def _learn_single(self, key: tuple[Any, ...], element: Element) -> Any:
+        if (ctype := element.get("ctype", "")).startswith(CHARACTER):
+            return _character(ctype.removeprefix(CHARACTER))
+        code = single(element, self.labels)
+        self._loose_ends |= code.kind == "close"
+        return code if len(element) else self._learn(key, code)  # the key does not cover a <sub>
 
     def _with_literals(self, element: Element, text: str, found: list[Code]) -> Codes:
         literal = {at for run in self.runs(element) for at in range(run.start, run.end) if text[at] == CODE}

@@ -11,7 +11,7 @@ from mqmkit.core.spans import with_spans
 from mqmkit.formats.base import InputFile
 from mqmkit.formats.xml.inline import Mark
 from mqmkit.formats.xml.names import SHORT, XML_ID, Element, attributes, children, whole_number
-from mqmkit.formats.xml.records import PREFIX, Fields
+from mqmkit.formats.xml.records import Fields
 from mqmkit.formats.xml.stream import Stream
 from mqmkit.formats.xml.units import Pair
 
@@ -29,8 +29,9 @@ def referenced(reference: str) -> str:
     return reference[1:].rpartition("=")[2] if reference.startswith("#") else reference
 
 
-def is_ours(block: Element) -> bool:
-    return block_id(block).startswith(PREFIX) and any("mqm:type" in attributes(issue) for issue in block.iter("{*}*"))
+def ours(unit: Element) -> set[str]:
+    """The ids of the blocks whose first issue we wrote, and describe exactly in an element of our own."""
+    return {issue.get("mark", "") for issue in children(unit, "mqm:issue")}
 
 
 def spanned(marks: Sequence[Mark], length: int) -> Iterator[Mark]:
@@ -63,7 +64,8 @@ class Foreign:
 
     def issues(self, unit: Element, pairs: Sequence[Pair]) -> list[list[Issue]]:
         """For each segment. An issue on the whole unit goes to its first segment, unless it names another."""
-        blocks = {block_id(block): block for block in children(unit, BLOCK)}
+        own = ours(unit)
+        blocks = {block_id(block): listed(block)[block_id(block) in own :] for block in children(unit, BLOCK)}
         found: list[list[Issue]] = [[] for _ in pairs]
         names = [pair.name for pair in pairs]
         seen: set[Element] = set()
@@ -77,7 +79,7 @@ class Foreign:
             for (origin, side), spans in marked.items():
                 if side == "source" and (origin, "target") in marked:
                     continue  # one issue, cited on both sides
-                for values in self._listed(origin, blocks):
+                for values in self._cited(origin, blocks):
                     at = names.index(values["okp:lqiSegId"]) if values.get("okp:lqiSegId") in names else index
                     found[at].append(_issue(values, side, _joined(spans), pairs[at].translation))
         return found
@@ -86,12 +88,12 @@ class Foreign:
         name = referenced(reference)
         return any(block_id(block) == name for block in children(unit, BLOCK)) or name in self._elsewhere
 
-    def _listed(self, origin: object, blocks: Mapping[str, Element]) -> list[Fields]:
+    def _cited(self, origin: object, blocks: Mapping[str, list[Fields]]) -> list[Fields]:
         if isinstance(origin, Element):
             return [_fields(origin)]
         name = referenced(str(origin))
         if name in blocks:
-            return [] if is_ours(blocks[name]) else _block(blocks[name])
+            return blocks[name]
         if name not in self._elsewhere:
             self._left_out["references to ITS issues that are not in the file"] += 1
         return self._elsewhere.get(name, [])
@@ -99,14 +101,14 @@ class Foreign:
     @cached_property
     def _elsewhere(self) -> dict[str, list[Fields]]:
         """A block may follow the last unit, so the first reference that needs it costs a pass over the file."""
-        return {block_id(block): _block(block) for block in Stream(self._file, ["xliff"], ["locQualityIssues"])}
+        return {block_id(block): listed(block) for block in Stream(self._file, ["xliff"], ["locQualityIssues"])}
 
 
 def _fields(element: Element) -> Fields:
     return {name.removeprefix("its:"): value for name, value in attributes(element).items()}
 
 
-def _block(block: Element) -> list[Fields]:
+def listed(block: Element) -> list[Fields]:
     return [_fields(issue) for issue in block.iterchildren("{*}locQualityIssue")]
 
 

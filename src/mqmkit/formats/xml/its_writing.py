@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lxml import etree
 
 from mqmkit.core.kinds import kind_for
-from mqmkit.core.model import Issue, Side, Span, Translation
+from mqmkit.core.model import MAIN, Issue, Side, Span, Translation
 from mqmkit.core.profile import CRITICAL, Profile
 from mqmkit.formats.base import Export
 from mqmkit.formats.xml import its, marks
@@ -48,7 +48,7 @@ def add_ratings(unit: Element, number: int, pairs: Sequence[Pair], inline: Inlin
             for issue in rating.issues:
                 name = f"{PREFIX}{number}-{len(added)}"
                 side, spans, how = placed(issue, pair)
-                added.append(_block(name, issue, named | issue_fields(issue, rating.layer) | how, export.profile))
+                added += _block(name, issue, named | issue_fields(issue, rating.layer) | how, export.profile)
                 new.setdefault(side, []).extend(
                     (span, _mark(name, piece, version_2)) for piece, span in enumerate(spans)
                 )
@@ -65,7 +65,8 @@ def _mark(name: str, piece: int, version_2: bool) -> dict[str, str]:
     return values | ({f"{{{OURS}}}piece": str(piece)} if piece else {})
 
 
-def _block(name: str, issue: Issue, fields: Fields, profile: Profile) -> Element:
+def _block(name: str, issue: Issue, fields: Fields, profile: Profile) -> tuple[Element, Element]:
+    """The ITS block, and what it cannot say: its schema in XLIFF 2.1 allows no attributes of ours."""
     node = profile.types.get(issue.type)
     values = {"locQualityIssueType": kind_for(profile, node) if node else "uncategorized"}
     if issue.severity is not None:
@@ -74,10 +75,9 @@ def _block(name: str, issue: Issue, fields: Fields, profile: Profile) -> Element
         values["locQualityIssueComment"] = comment
     if fields.pop("false-positive", ""):
         values["locQualityIssueEnabled"] = "no"
-    values |= {f"{{{OURS}}}{field}": value for field, value in fields.items()}
     block = etree.Element(f"{{{ITS}}}locQualityIssues", {XML_ID: name})
     etree.SubElement(block, f"{{{ITS}}}locQualityIssue", values)
-    return block
+    return block, etree.Element(f"{{{OURS}}}issue", {"mark": name} | fields)
 
 
 def severity_number(profile: Profile, severity: str) -> int:
@@ -92,13 +92,13 @@ def severity_number(profile: Profile, severity: str) -> int:
 
 def remove_ratings(unit: Element) -> None:
     """Take out all that `add_ratings` put in."""
-    names = set()
+    names = its.ours(unit) - {""}
     for child in list(unit):
         name = SHORT[child.tag]
-        if name in ("mqm:rating", "mqm:correction") or (name == its.BLOCK and its.is_ours(child)):
-            names.add(its.block_id(child))
+        if name in ("mqm:rating", "mqm:issue", "mqm:correction") or (
+            name == its.BLOCK and its.block_id(child) in names
+        ):
             marks.remove_child(child)
-    names.discard("")
     for mark in list(unit.iter("{*}mrk", "{*}sm", "{*}em")):
         cited = mark.get("startRef", "").rpartition(".")[0] or its.referenced(attributes(mark).get(its.REFERENCE, ""))
         if cited in names:
@@ -115,7 +115,7 @@ class Takeover:
 
     def remove_from(self, unit: Element, pairs: Sequence[Pair], stored: Sequence[Translation | None]) -> None:
         having = [own for own, issues in zip(stored, self._foreign.issues(unit, pairs), strict=True) if issues]
-        if not having or not all(own and own.rating("main").rated for own in having):
+        if not having or not all(own and own.rating(MAIN).rated for own in having):
             return
         for pair in pairs:
             for holder, _, _ in its.holders(unit, pair):

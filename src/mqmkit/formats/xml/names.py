@@ -30,6 +30,7 @@ PREFIXES = {
     TRANSLATE5: "translate5",
     SIZE: "slr",
     XML: "xml",
+    "http://www.idiominc.com/ws/asset": "iws",
     "okapi-framework:xliff-extensions": "okp",
 }
 
@@ -57,6 +58,11 @@ def attributes(element: Element) -> dict[str, str]:
 
 def children(element: Element, name: str) -> Iterator[Element]:
     return (child for child in element if SHORT[child.tag] == name)
+
+
+def add(parent: Element, name: str, values: dict[str, str] | None = None) -> Element:
+    """Append an element in its parent's namespace."""
+    return etree.SubElement(parent, str(parent.tag).rpartition("}")[0] + "}" + name, values)
 
 
 def inherited(element: Element, attribute: str) -> str:

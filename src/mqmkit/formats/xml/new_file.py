@@ -17,7 +17,7 @@ from mqmkit.core.model import CODE, Code, Translation
 from mqmkit.formats.base import Export
 from mqmkit.formats.xml.inline import CHARACTER, Inline
 from mqmkit.formats.xml.its_writing import add_ratings
-from mqmkit.formats.xml.names import ITS, OURS, SIZE, XLIFF1, XLIFF2, XML_SPACE, Element
+from mqmkit.formats.xml.names import ITS, OURS, SIZE, XLIFF1, XLIFF2, XML_SPACE, Element, add
 from mqmkit.formats.xml.reading import Extras
 from mqmkit.formats.xml.records import NOT_XML, escaped, to_fields
 from mqmkit.formats.xml.units import Pair
@@ -125,26 +125,22 @@ def _fill(unit: Element, translation: Translation, version_2: bool) -> Pair:
     if version_2:
         _describe_codes(unit, translation)
         if segment.note:
-            _add(_add(unit, "notes"), "note").text = escaped(segment.note)
-    holder = _add(unit, "segment", {"id": "s1"}) if version_2 else unit
+            add(add(unit, "notes"), "note").text = escaped(segment.note)
+    holder = add(unit, "segment", {"id": "s1"}) if version_2 else unit
     numbers: dict[tuple[str, str, int], str] = {}
-    source, target = _add(holder, "source"), None
+    source, target = add(holder, "source"), None
     add_special = _special_2 if version_2 else _special_1
     fill_text(source, translation.text("source"), numbered(segment.codes, numbers), add_special)
     if translation.target:
-        target = _add(holder, "target")
+        target = add(holder, "target")
         fill_text(target, translation.target, numbered(translation.codes, numbers), add_special)
         unfinished = "initial" if version_2 else "needs-adaptation"
         (holder if version_2 else target).set("state", unfinished if translation.fuzzy else "translated")
     if not version_2:
         if segment.note:
-            _add(unit, "note").text = escaped(segment.note)
+            add(unit, "note").text = escaped(segment.note)
         _describe_codes(unit, translation)
     return Pair(translation, "s1" if version_2 else "", source, target, (), ())
-
-
-def _add(parent: Element, name: str, values: dict[str, str] | None = None) -> Element:
-    return etree.SubElement(parent, str(parent.tag).rpartition("}")[0] + "}" + name, values)
 
 
 def _describe_codes(unit: Element, translation: Translation) -> None:
@@ -175,14 +171,14 @@ def numbered(codes: Sequence[Code], numbers: dict[tuple[str, str, int], str]) ->
 
 
 def fill_text(
-    element: Element, text: str, codes: Iterator[Numbered], add: Callable[[Element, Numbered | str], Element]
+    element: Element, text: str, codes: Iterator[Numbered], add_special: Callable[[Element, Numbered | str], Element]
 ) -> None:
-    """`add` appends the element for a code, or for a character that XML cannot hold."""
+    """`add_special` appends the element for a code, or for a character that XML cannot hold."""
     element.text, *rest = _SPECIAL.split(text)
     for special, after in zip(rest[::2], rest[1::2], strict=True):
         code = next(codes, None) if special == CODE else special
         if code is not None and (isinstance(code, str) or code.code.markup != CODE):
-            add(element, code).tail = after
+            add_special(element, code).tail = after
         elif len(element):
             element[-1].tail = f"{element[-1].tail}{CODE}{after}"
         else:
@@ -191,16 +187,16 @@ def fill_text(
 
 def _special_1(parent: Element, special: Numbered | str) -> Element:
     if isinstance(special, str):
-        return _add(parent, "x", {"id": f"c{len(parent)}", "ctype": f"{CHARACTER}{ord(special):04X}"})
+        return add(parent, "x", {"id": f"c{len(parent)}", "ctype": f"{CHARACTER}{ord(special):04X}"})
     code = special.code
     values = {"id": special.number} | ({"equiv-text": escaped(code.label)} if code.label else {})
-    return _add(parent, {"open": "bx", "close": "ex", "standalone": "x"}[code.kind], values)
+    return add(parent, {"open": "bx", "close": "ex", "standalone": "x"}[code.kind], values)
 
 
 def _special_2(parent: Element, special: Numbered | str) -> Element:
     if isinstance(special, str):
-        return _add(parent, "cp", {"hex": f"{ord(special):04X}"})
+        return add(parent, "cp", {"hex": f"{ord(special):04X}"})
     code = special.code
     values = {"startRef" if code.kind == "close" and not special.isolated else "id": special.number}
     values |= ({"isolated": "yes"} if special.isolated else {}) | ({"disp": escaped(code.label)} if code.label else {})
-    return _add(parent, {"open": "sc", "close": "ec", "standalone": "ph"}[code.kind], values)
+    return add(parent, {"open": "sc", "close": "ec", "standalone": "ph"}[code.kind], values)

@@ -16,10 +16,10 @@ from mqmkit.core.model import Translation
 from mqmkit.formats.base import Export, InputFile, Original
 from mqmkit.formats.xml import its, its_writing
 from mqmkit.formats.xml.marks import parent_of
-from mqmkit.formats.xml.names import ITS, OURS, SHORT, Element
+from mqmkit.formats.xml.names import ITS, OURS, SDL, SHORT, Element
 from mqmkit.formats.xml.reading import open_units
 from mqmkit.formats.xml.stream import encoding_of, head_of, head_text
-from mqmkit.formats.xml.trados_writing import Comments
+from mqmkit.formats.xml.trados_writing import STAND_IN, Comments
 
 _UNITS_HELD = 500
 _DECLARATION = re.compile(r"\s*(<\?xml\s[^>]*>\s*)")
@@ -115,4 +115,5 @@ class _Rewrite:
     def _serialised(self) -> list[str]:
         self._takeover.remove_blocks(self._blocks)
         self._blocks.clear()
-        return etree.tostring(self._units.stream.root.getroottree(), encoding="unicode").split(f"<!--{self._cut}-->")
+        text = etree.tostring(self._units.stream.root.getroottree(), encoding="unicode")
+        return text.replace(f'xmlns="{STAND_IN}"', f'xmlns="{SDL}"').split(f"<!--{self._cut}-->")

@@ -118,17 +118,17 @@ def _rated(unit: Element, pairs: Sequence[Pair], foreign: its.Foreign | None) ->
 
 
 def _records(unit: Element) -> Iterator[Fields]:
-    """Our ratings, issues and corrections: `record` says which, and an issue's `mark` is the id that its marks cite."""
+    """Our ratings and corrections, which `record` names, and issues, whose `mark` is the id that their marks cite."""
+    blocks = {}
     for child in unit:
         name = SHORT[child.tag]
         if name in ("mqm:rating", "mqm:correction"):
             yield attributes(child) | {"record": name.removeprefix("mqm:")}
-        elif name == its.BLOCK and its.is_ours(child):
-            for issue in child.iterchildren("{*}locQualityIssue"):
-                values = attributes(issue)
-                yield _own(values) | {
-                    "record": "issue",
-                    "mark": its.block_id(child),
+        elif name == its.BLOCK:
+            blocks[its.block_id(child)] = child
+        elif name == "mqm:issue" and (block := blocks.get(child.get("mark", ""))) is not None:
+            for values in its.listed(block)[:1]:  # another tool may have edited or deleted it
+                yield attributes(child) | {
                     "comment": values.get("locQualityIssueComment", ""),
                     "false-positive": "true" if values.get("locQualityIssueEnabled") == "no" else "false",
                 }

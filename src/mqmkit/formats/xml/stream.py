@@ -75,8 +75,8 @@ class Stream:
             events: Iterator[tuple[str, Any]] = parser.read_events()
             for event, found in events:
                 if event == "end":
-                    if found is record:
-                        yield found
+                    if record is not None and found is record:
+                        yield record
                         record = None
                 elif event == "start-ns":
                     self.prefixes.add(PREFIXES.get(found[1], ""))
@@ -151,7 +151,7 @@ class Stream:
         if not log:
             return self.error(error.lineno if error else 1, "the file is empty or not XML; export it again")
         kind, cause = log[0].type_name, " ".join(log[0].message.split())[:150]
-        if kind in _UNDECLARED:
+        if kind in _UNDECLARED or "EntityRef" in cause:
             message = f"not well-formed XML ({cause}); write the character itself, or &amp; for an ampersand"
         elif "ENCODING" in kind or kind.startswith("I18N"):
             message = "bytes that do not fit the file's encoding; save it as UTF-8, or correct encoding= in line 1"

@@ -20,7 +20,7 @@ _FORBIDDEN = re.compile(r"deprecated|superseded|obsolete|not ?recommended|forbid
 _PREFERRED = re.compile(r"preferred|standardized")
 
 
-class _Word(NamedTuple):
+class Word(NamedTuple):
     text: str
     forbidden: bool
     preferred: bool
@@ -37,14 +37,14 @@ def read_terms(file: InputFile, source_langs: Collection[str] = (), target_langs
     The pairs grow with the square of the languages, so name those that are needed. An empty one stands for all.
     """
     wanted = [{primary(tag) for tag in tags} if all(tags) else set() for tags in (source_langs, target_langs)]
-    concepts, count = [], 0
-    for concept in _concepts(file):
+    kept, count = [], 0
+    for concept in concepts(file):
         sources, targets = (
             {lang: words for lang, words in concept.items() if not tags or not lang or primary(lang) in tags}
             for tags in wanted
         )
         if len(concept) == 1:  # a list of words to avoid needs no source
-            sources = {"": [_Word("", False, False, "")]}
+            sources = {"": [Word("", False, False, "")]}
             targets = {lang: [word for word in words if word.forbidden] for lang, words in targets.items()}
         count += sum(map(len, sources.values())) * sum(map(len, targets.values()))
         count -= sum(len(words) * len(targets.get(lang, ())) for lang, words in sources.items())
@@ -53,10 +53,10 @@ def read_terms(file: InputFile, source_langs: Collection[str] = (), target_langs
                 f"{file.name}: its languages make over {MOST_TERMS:,} pairs of terms; "
                 "give --source-lang and --target-lang, or export only the languages that you need"
             )
-        concepts.append((sources, targets))
+        kept.append((sources, targets))
     return [
         Term(source.text, target.text, source_lang, target_lang, target.forbidden, target.note)
-        for sources, targets in concepts
+        for sources, targets in kept
         for source_lang, source_words in sources.items()
         for target_lang, target_words in targets.items()
         if source_lang != target_lang
@@ -65,10 +65,10 @@ def read_terms(file: InputFile, source_langs: Collection[str] = (), target_langs
     ]
 
 
-def _concepts(file: InputFile) -> Iterator[dict[str, list[_Word]]]:
+def concepts(file: InputFile) -> Iterator[dict[str, list[Word]]]:
     stream = Stream(file, _ROOTS, ["termEntry", "conceptEntry"])
     for entry in stream:
-        concept: dict[str, list[_Word]] = {}
+        concept: dict[str, list[Word]] = {}
         about = _note(entry)
         for section in entry.iterchildren("{*}langSet", "{*}langSec"):
             if not (lang := language(section.get(XML_LANG) or section.get("lang", ""))):
@@ -83,7 +83,7 @@ def _concepts(file: InputFile) -> Iterator[dict[str, list[_Word]]]:
         }
 
 
-def _word(group: Element, note: str) -> _Word:
+def _word(group: Element, note: str) -> Word:
     text, status, forbidden = "", "", False
     for element in group.iter("{*}*"):
         category = _category(element)
@@ -96,7 +96,7 @@ def _word(group: Element, note: str) -> _Word:
         elif category == "preferred" and _said(element).lower() in ("true", "yes"):
             status += " preferred"
     forbidden = forbidden or _FORBIDDEN.search(status) is not None
-    return _Word(text, forbidden, _PREFERRED.search(status) is not None, _note(group) or note)
+    return Word(text, forbidden, _PREFERRED.search(status) is not None, _note(group) or note)
 
 
 def _category(element: Element) -> str:

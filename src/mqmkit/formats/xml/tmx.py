@@ -11,7 +11,7 @@ from mqmkit.core.languages import fits, normalise, primary
 from mqmkit.core.model import CODE, Notify, Segment, Translation
 from mqmkit.core.version import VERSION
 from mqmkit.formats.base import Export, InputFile, ReadOptions
-from mqmkit.formats.xml.codes import Codes, paired
+from mqmkit.formats.xml.codes import Codes
 from mqmkit.formats.xml.inline import NOTHING, Content, Inline
 from mqmkit.formats.xml.names import SHORT, XML_LANG, Element, all_text, children
 from mqmkit.formats.xml.new_file import Numbered, fill_text, numbered
@@ -51,7 +51,7 @@ def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Tran
             text,
             own.get("doc", ""),
             source_name or source[0],
-            _exact(source[1], text) or codes,
+            _exact(source[1], text) or inline.paired(codes, codes)[0],
             note=unescaped("\n".join(filter(None, notes))),
             file=file.name,
             line=unit.sourceline or 0,
@@ -65,7 +65,7 @@ def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Tran
                 target, target_codes, _ = _content(variant, inline, stream)
                 seen[last_lang := lang] += 1
                 system = own.get("system", "") if seen[lang] == 1 else f"variant {seen[lang]}"
-                target_codes = _exact(variant, target) or paired(segment.codes, target_codes)[1]
+                target_codes = _exact(variant, target) or inline.paired(segment.codes, target_codes)[1]
                 yield Translation(segment, target, system, target_name or lang, target_codes)
     if sourceless:
         notify(f"{file.name}: left out units that lack the source language ({sourceless:,})")

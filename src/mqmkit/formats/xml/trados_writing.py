@@ -11,15 +11,18 @@ from datetime import UTC, datetime
 import msgspec
 from lxml import etree
 
-from mqmkit.core.model import Issue, Side, Translation
+from mqmkit.core.model import MAIN, Issue, Side, Translation
 from mqmkit.formats.base import Export
 from mqmkit.formats.xml import marks, trados
 from mqmkit.formats.xml.inline import Inline
 from mqmkit.formats.xml.its_writing import insert_marks, placed, severity_number
-from mqmkit.formats.xml.names import SDL, SHORT, Element, children
+from mqmkit.formats.xml.names import SDL, SHORT, Element, add, children
 from mqmkit.formats.xml.records import NOT_XML, Fields, escaped, issue_fields, rating_fields, worth_writing
 from mqmkit.formats.xml.units import Pair
 
+# Trados declares its namespace anew on <doc-info>, and some readers of its files expect that. lxml would use the root's
+# prefix, so a new <doc-info> stands in this namespace until it is written out.
+STAND_IN = f"{SDL}#doc-info"
 _NOT_XML = re.compile(f"[{NOT_XML}]")
 
 
@@ -44,23 +47,31 @@ class Comments:
                 marks.remove_child(comment)
         else:
             self._removed.add(name)
-            marks.remove_child(definition)
+            definitions = marks.parent_of(definition)
+            marks.remove_child(definition if len(definitions) > 1 else definitions)
 
     def define(self, translations: Iterable[Translation]) -> None:
         date = datetime.now(UTC).isoformat()
-        definitions = _child(_child(self._root, "doc-info", first=True), "cmt-defs")
+        definitions = None
         for translation in translations:
             for name, layer, issue in self._named(translation):
+                definitions = self._definitions() if definitions is None else definitions
                 number = severity_number(self._export.profile, issue.severity or "")
                 level = "Low" if number < 50 or issue.false_positive else "Medium" if number < 90 else "High"
-                user = _NOT_XML.sub("", issue.author or ("mqmkit" if layer == "main" else layer))
+                user = _NOT_XML.sub("", issue.author or ("mqmkit" if layer == MAIN else layer))
                 for piece in range(max(1, len(issue.spans))):
-                    definition = etree.SubElement(definitions, f"{{{SDL}}}cmt-def", id=f"{name}{piece:04x}")
-                    thread = etree.SubElement(definition, f"{{{SDL}}}Comments")
+                    definition = add(definitions, "cmt-def", {"id": f"{name}{piece:04x}"})
+                    thread = add(definition, "Comments")
                     values = {"severity": level, "user": user, "date": date, "version": "1.0"}
-                    etree.SubElement(thread, f"{{{SDL}}}Comment", values).text = _NOT_XML.sub("", _text(issue, piece))
-        if not len(definitions):
-            marks.remove_child(definitions)
+                    add(thread, "Comment", values).text = _NOT_XML.sub("", _text(issue, piece))
+
+    def _definitions(self) -> Element:
+        info = next(children(self._root, "sdl:doc-info"), None)
+        if info is None:
+            info = etree.Element(f"{{{STAND_IN}}}doc-info", nsmap={None: STAND_IN})
+            marks.add_child(self._root, info, 0)
+        definitions = next(children(info, "sdl:cmt-defs"), None)
+        return add(info, "cmt-defs") if definitions is None else definitions
 
     def _named(self, translation: Translation) -> Iterator[tuple[str, str, Issue]]:
         """Each issue with its layer and its GUID, less the last four digits, which count its pieces."""
@@ -90,7 +101,7 @@ class Comments:
             new: dict[Side, list[marks.NewMark]] = {}
             for name, layer, issue in self._named(translation):
                 side, spans, how = placed(issue, pair)
-                records.append({"record": "issue", "mark": name} | issue_fields(issue, layer) | how)
+                records.append({"mark": name} | issue_fields(issue, layer) | how)
                 new.setdefault(side, []).extend(
                     (span, {"mtype": "x-sdl-comment", trados.COMMENT_ID: f"{name}{piece:04x}"})
                     for piece, span in enumerate(spans)
@@ -114,18 +125,11 @@ def _text(issue: Issue, piece: int) -> str:
     return trados.OUR_COMMENTS + said + (f": {issue.comment}" if issue.comment else "") + suggestion
 
 
-def _child(parent: Element, name: str, *, first: bool = False) -> Element:
-    """The child of that name, made if need be."""
-    for child in children(parent, f"sdl:{name}"):
-        return child
-    child = etree.Element(f"{{{SDL}}}{name}", nsmap={None: SDL})
-    marks.add_child(parent, child, 0 if first else len(parent))
-    return child
-
-
 def _definition(unit: Element, number: str) -> Element:
     """A unit that Trados has not segmented yet has none."""
-    definitions = _child(unit, "seg-defs")
+    definitions = next(children(unit, "sdl:seg-defs"), None)
+    if definitions is None:
+        definitions = etree.SubElement(unit, f"{{{SDL}}}seg-defs")
     for definition in definitions:
         if SHORT[definition.tag] == "sdl:seg" and definition.get("id", "") == number:
             return definition

@@ -1,11 +1,11 @@
-"""Read the units of XLIFF 1.0 to 1.2, with what Trados, memoQ, Phrase and Xcode add to them."""
+"""Read the units of XLIFF 1.0 to 1.2, with what Trados, memoQ, Phrase, WorldServer and Xcode add to them."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from mqmkit.core.model import Segment, Translation
 from mqmkit.formats.xml import trados
-from mqmkit.formats.xml.codes import Labels, paired
+from mqmkit.formats.xml.codes import Labels
 from mqmkit.formats.xml.inline import NOTHING, Content
 from mqmkit.formats.xml.names import (
     MEMOQ,
@@ -106,13 +106,13 @@ class Xliff1(Units):
             text, codes, target_codes = original[0], original[1], translated[1]
             if _WRITTEN_BY_US not in values and not self.wanted(text, translated[0]):
                 continue
-            if codes or target_codes:
-                codes, target_codes = paired(codes, target_codes)
+            codes, target_codes = self.inline.paired(codes, target_codes)
             own_id, own_notes, (locked, match_rate, fuzzy) = unit_id, notes, status
-            if definitions and (definition := definitions.get(trados.segment_number(name))) is not None:
-                own_id = definition.get("id") or unit_id  # the number that Trados shows
-                locked, match_rate, fuzzy = trados.status(definition)
-                own_notes = notes + self._comments_on(definition, original, translated)
+            if definitions:
+                own_id = trados.segment_number(name) or unit_id  # the number that Trados shows
+                if (definition := definitions.get(trados.segment_number(name))) is not None:
+                    locked, match_rate, fuzzy = trados.status(definition)
+                    own_notes = notes + self._comments_on(definition, original, translated)
             elif len(parts) > 1:
                 own_id = f"{unit_id}#{name}"
             segment = Segment(
@@ -159,6 +159,10 @@ class Xliff1(Units):
             from_memory = values.get(f"{{{PHRASE}}}trans-origin") == "tm"  # else the score is an estimate of quality
             rate = positive(values.get(f"{{{PHRASE}}}score", "") + "e2") if from_memory else None
             return values.get(f"{{{PHRASE}}}locked") == "true", rate, values.get(f"{{{PHRASE}}}confirmed") == "0"
+        if "iws" in self.prefixes:
+            for metadata in children(unit, "iws:segment-metadata"):
+                locked = any(said.get("lock_status") == "locked" for said in children(metadata, "iws:status"))
+                return locked, positive(metadata.get("tm_score")), False
         if target is None or not (own := dict(target.items())):
             return False, None, False
         state, qualifier = own.get("state", ""), own.get("state-qualifier")

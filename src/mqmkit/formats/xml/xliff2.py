@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from mqmkit.core.model import Segment, Translation
-from mqmkit.formats.xml.codes import paired
 from mqmkit.formats.xml.inline import NOTHING, Mark
 from mqmkit.formats.xml.names import OURS, SHORT, SIZE, TRANSLATE5, XML_LANG, Element, all_text, children
 from mqmkit.formats.xml.units import Pair, Units, language, positive
@@ -58,8 +57,7 @@ class Xliff2(Units):
             translated, target_codes, target_marks = NOTHING if target is None else self.inline.read(target)
             if f"{{{OURS}}}id" not in values and not self.wanted(text, translated):
                 continue
-            if codes or target_codes:
-                codes, target_codes = paired(codes, target_codes)
+            codes, target_codes = self.inline.paired(codes, target_codes)
             own = dict(element.items())
             name = own.get("id") or f".{number}"
             own_notes = notes + _comments((*source_marks, *target_marks)) if source_marks or target_marks else notes
