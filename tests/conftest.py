@@ -26,7 +26,7 @@ def own_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("MQMKIT_HOME", str(home))
     for name in list(os.environ):
-        if name.endswith(("_API_KEY", "_BASE_URL", "_AUTH_TOKEN")) or name in ("MQMKIT_DB", "MQMKIT_MODEL"):
+        if name.endswith(("_API_KEY", "_BASE_URL", "_AUTH_TOKEN")) or name == "MQMKIT_DB":
             monkeypatch.delenv(name)
     return home
 
@@ -50,3 +50,12 @@ def encoder():
         offline.create(Setup(shipped("core"))).close()
     except RunIncomplete as error:
         pytest.skip(str(error))
+
+
+@pytest.fixture
+def store(own_home):
+    """The default workspace of the test's own home, so that commands see it too."""
+    from mqmkit.store.database import Store
+
+    with Store(durable=False) as opened:
+        yield opened

@@ -53,7 +53,7 @@ def expanded(command: Callable[..., int | None]) -> Callable[..., None]:
             code = command(**values, **(checked(options, schema) if schema else {}))
         raise typer.Exit(code or 0)
 
-    call.__doc__ = command.__doc__
+    call.__name__, call.__doc__ = command.__name__, command.__doc__
     call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return call

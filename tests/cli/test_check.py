@@ -1,0 +1,123 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.building import jsonl, mqmkit, started
+from tests.llm_server import LlmServer, Reply, error, issue, marks, scores
+
+RULES = ("--marker", "rules")
+
+
+def llm(server):
+    return ("--marker", "llm", "--model", "fake", "--base-url", server.url)
+
+
+def test_it_shows_each_error_in_its_sentence_and_the_verdict(bad, own_home):
+    result = mqmkit("check", bad, *RULES)
+    assert result.exit_code == 1
+    for shown in (
+        "⟦20⟧¹ Tabletten nehmen.",
+        "major Accuracy/Mistranslation",
+        "Verdict: FAIL",
+        "Provisional",
+        "is small",
+    ):
+        assert shown in result.stdout
+    assert list(own_home.iterdir()) == []
+
+
+def test_json_has_the_documented_keys(good):
+    result = mqmkit("check", good, *RULES, "--json", "--system", "vendor", "--target-lang", "de")
+    card = json.loads(result.stdout)
+    expected = {
+        "system": "vendor", "target_lang": "de", "segments": 1, "rated": 1, "unrated": 0, "failed": 0, "empty": 0,
+        "discarded": 0, "critical": 0, "words": 3, "penalty": 0, "raw_score": 100, "mean_score": 100,
+        "calibrated_score": 100, "penalty_per_segment": 0, "verdict": "pass", "provisional": True,
+    }  # fmt: skip
+    assert (result.exit_code, card["layers"]) == (0, ["main"])
+    assert {key: card["systems"][0][key] for key in expected} == expected
+
+
+@pytest.mark.parametrize(("reply", "code"), [(Reply("I cannot."), 3), (error(401, "Incorrect API key"), 4)])
+def test_the_output_is_written_when_incomplete_but_not_when_stopped(good, tmp_path, reply, code):
+    with LlmServer(lambda request: reply) as server:
+        result = mqmkit("check", good, *llm(server), "-o", "out.jsonl")
+    assert (result.exit_code, (tmp_path / "out.jsonl").exists()) == (code, code == 3)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-o", "good.jsonl"], "is an input"),
+        (["-o", "nowhere/x.jsonl"], "no folder"),
+        (["-o", "x.docx"], "jsonl"),
+        (["--threshold", "150"], "0 to 100"),
+        (["--profile", "nope"], "shipped profile"),
+        (["--exclude-type", "nope"], "no type"),
+        (["--marker", "nope"], "no marker"),
+        (["--glossary", "nope.csv"], "nope.csv"),
+    ],
+)
+def test_bad_usage_gets_one_line_before_anything_is_sent(good, arguments, message):
+    before = good.read_bytes()
+    with LlmServer() as server:
+        result = mqmkit("check", good, *llm(server), *arguments)
+    assert (result.exit_code, result.stdout, server.requests, good.read_bytes()) == (2, "", [], before)
+    assert message in result.stderr
+    assert len(result.stderr.splitlines()) == 1
+
+
+def test_a_second_check_is_answered_from_the_cache_and_a_dry_run_sends_nothing(bad):
+    with LlmServer(marks({"20 Tabletten nehmen.": [issue("20"), issue("absent")]})) as server:
+        estimate = json.loads(mqmkit("check", bad, *llm(server), "--dry-run", "--json").stdout)
+        assert (estimate["requests"], server.requests) == (1, [])
+        first, second = (mqmkit("check", bad, *llm(server), "--log") for _ in range(2))
+    assert (first.stdout, len(server.requests)) == (second.stdout, 1)
+    assert "Discarded: 1 finding" in first.stdout
+    assert '"absent"' in first.stderr
+
+
+def test_a_marked_file_scores_the_same_again(bad):
+    with LlmServer(scores({}, 60)) as server:
+        for marker in (RULES, (*RULES, "--profile", "lisa"), (*llm(server), "--mode", "classic")):
+            checked = mqmkit("check", bad, *marker, "--json", "-o", "out.jsonl")
+            assert json.loads(mqmkit("score", "out.jsonl", "--json").stdout) == json.loads(checked.stdout)
+
+
+def test_users_text_cannot_steer_the_terminal_in_any_locale(tmp_path):
+    path = jsonl(tmp_path / "x.jsonl", {"source": "Take 2 [red]now", "target": "20 \x1b[2J[red]Äpfel 😀"})
+    out, _ = started("check", path, *RULES, LC_ALL="C", PYTHONIOENCODING="ascii").communicate()
+    assert b"\x1b" not in out
+    assert "[red]Äpfel 😀" in out.decode()
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys; from mqmkit.cli import app; app(['--help'], standalone_mode=False); print(*sys.modules)"
+    loaded = set(
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    )
+    assert "typer" in loaded
+    assert not loaded & {"rich", "sqlalchemy", "msgspec", "lxml", "numpy"}
+
+
+def test_the_demo_marks_its_sample_live(encoder):
+    result = mqmkit("demo", "--no-serve")
+    assert result.exit_code == 0
+    assert result.stdout.count("⟦") >= 8
+    assert "Verdict: FAIL" in result.stdout
+
+
+def test_the_ted_file_gives_the_published_scores(data):
+    ted = data / "wmt-mqm" / "mqm_ted_ende.tsv"
+    card = json.loads(mqmkit("score", ted, "--json", "-o", "ted.jsonl").stdout)
+    expected = json.loads((data / "expected.json").read_bytes())["ted_ende_wmt_penalty_per_segment"]
+    scores = {totals["system"]: totals["penalty_per_segment"] for totals in card["systems"]}
+    assert scores == pytest.approx({system: own["exact"] for system, own in expected.items()}, abs=1e-6)
+    with open("ted.jsonl", "rb") as lines:  # noqa: PTH123
+        penalties = {(line["system"], line["id"]): line["ratings"][0]["penalty"] for line in map(json.loads, lines)}
+    rows = [row.split() for row in ted.with_name("mqm_ted_ende.avg_seg_scores.tsv").read_text("utf-8").splitlines()[1:]]
+    published = {(system.replace("ref-A", "ref"), id): -float(score) for system, score, id in rows if score != "None"}
+    assert len(published) == 14 * 529
+    assert penalties == pytest.approx(published, abs=1e-6)

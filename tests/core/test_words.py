@@ -1,0 +1,32 @@
+import pytest
+
+from mqmkit.core.model import Code
+from mqmkit.core.words import count_words
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "words"),
+    [
+        ("It’s state-of-the-art.", "en", 2),
+        ("विद्यालय बंद है", "hi", 3),
+        ("Pay 1,234.56 now, please.", "en", 4),
+        ("one,two -- three", "en", 3),
+        ("می\u200cخواهم بروم", "fa", 2),
+        ("… !", "en", 0),
+        ("河岸周一提高了。", "zh-Hans", 3),  # 7 / 2.8 is 2.5, and half goes up
+        ("河岸周一提高了。", "ZH_cn", 3),
+        ("河岸周一提高了。", "", 3),
+        ("これは日本語の文章です", "", 4),
+        ("안녕하세요 여러분 반갑습니다", "ko", 4),
+        ("สวัสดีครับทุกคนที่นี่", "th", 2),
+        ("The city of 北京 is very large", "", 7),
+        ("\ufffcW\ufffcord \ufffc", "en", 1),
+    ],
+)
+def test_known_counts(text, language, words):
+    assert count_words(text, language) == words
+
+
+def test_a_line_break_ends_a_word_and_formatting_does_not():
+    codes = [Code("<b>", "b", "open"), Code("</b>", "b", "close"), Code("<br/>", "br")]
+    assert count_words("\ufffcO\ufffcne\ufffctwo", "en", codes) == 2

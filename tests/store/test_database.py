@@ -1,0 +1,60 @@
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic import command
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import create_engine
+
+from mqmkit.core.errors import InputError, MqmkitError
+from mqmkit.store import tables
+from mqmkit.store.database import Store
+from mqmkit.store.schema import VERSION_TABLE, alembic_config
+from tests.building import project_of, translation
+
+
+def test_the_migrations_build_the_schema_that_the_code_uses():
+    engine = create_engine("sqlite://")
+    with engine.begin() as db:
+        command.upgrade(alembic_config(db), "head")
+        assert ScriptDirectory.from_config(alembic_config(db)).get_current_head() == tables.REVISION
+        context = MigrationContext.configure(db, opts={"version_table": VERSION_TABLE})
+        assert compare_metadata(context, tables.metadata) == []
+    engine.dispose()
+
+
+def test_it_is_durable_and_private(tmp_path):
+    with Store(tmp_path / "new" / "w.db") as store, store.read() as db:
+        assert db.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+        assert db.exec_driver_sql("PRAGMA synchronous").scalar() == 2
+        if os.name == "posix":
+            assert {path.stat().st_mode & 0o777 for path in (tmp_path / "new").iterdir()} == {0o600}
+
+
+def test_a_newer_workspace_is_refused(tmp_path):
+    Store(tmp_path / "w.db").close()
+    with closing(sqlite3.connect(tmp_path / "w.db")) as db, db:
+        db.execute(f"UPDATE {VERSION_TABLE} SET version_num = '9999'")
+    with pytest.raises(MqmkitError, match="newer mqmkit"):
+        Store(tmp_path / "w.db")
+
+
+def test_other_files_are_left_as_they_are(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "other.db")) as db, db:
+        db.execute("CREATE TABLE mine (a)")
+    (tmp_path / "notes.txt").write_bytes(b"Not a database at all. " * 20)
+    for path, message in ((tmp_path / "other.db", "another program"), (tmp_path / "notes.txt", "not a database")):
+        before = path.read_bytes()
+        with pytest.raises(InputError, match=message):
+            Store(path)
+        assert path.read_bytes() == before
+
+
+def test_a_locked_workspace_says_so(tmp_path):
+    with Store(tmp_path / "w.db", patience=0.05) as store, closing(sqlite3.connect(tmp_path / "w.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(MqmkitError, match="locked; another program holds it"):
+            project_of(store, [translation()])
