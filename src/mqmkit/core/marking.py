@@ -13,6 +13,7 @@ class MarkOptions(Record, frozen=True):
 
     markers: tuple[str, ...] = ("auto",)
     threshold: float | None = None  # percent; replaces every type's
+    memory: bool = True  # learn from the client's reviews
     # rules
     disabled_rules: tuple[str, ...] = ()
     do_not_translate: tuple[str, ...] = ()

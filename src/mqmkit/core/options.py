@@ -72,6 +72,7 @@ class MarkerOptions(WorkspaceOptions, total=False):
     glossary: Annotated[Files, About("Preferred and forbidden terms, as CSV, Excel or TBX. Repeatable.")]
     disable_rule: Annotated[Names, About("Turn a rule off. Repeatable.", "RULE")]
     do_not_translate: Annotated[Names, About("A word or name that stays as it is. Repeatable.", "TEXT")]
+    no_memory: Annotated[bool, About("Learn nothing from the client's earlier reviews.")]
     encoder: Annotated[
         File, About("A folder with the offline marker's encoder, in place of the download.", "FOLDER", _USER)
     ]

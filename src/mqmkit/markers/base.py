@@ -6,7 +6,7 @@ from typing import Protocol
 
 from mqmkit.core.errors import MqmkitError
 from mqmkit.core.marking import MarkOptions, Usage
-from mqmkit.core.model import Mode, Notify, Record, Side, Span, Term, Translation
+from mqmkit.core.model import Issue, Mode, Notify, Record, Side, Span, Term, Translation
 from mqmkit.core.profile import Profile
 
 
@@ -43,6 +43,7 @@ class Outcome(Record, frozen=True):
     failure: str | None = None  # the cause: the rating becomes `failed`
     score: float | None = None  # classic mode only
     reasoning: str = ""  # classic mode only
+    rejected: tuple[Finding, ...] = ()  # by a person before; the review memory moves them here
     usage: Usage = Usage()  # what it cost; a request about several translations is booked on one of them
 
 
@@ -73,6 +74,31 @@ class ReplyCache(Protocol):
     def put(self, key: str, reply: str) -> None: ...
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Review:
+    """What one person decided about one translation."""
+
+    translation: Translation
+    marks: tuple[Issue, ...]
+    rejected: tuple[Issue, ...]
+    profile: Profile  # of its project, whose types the issues have
+    project: str  # its name; empty for the project that is being marked
+
+    def is_of(self, translation: Translation) -> bool:
+        return not self.project and self.translation.position == translation.position
+
+
+class Memory(Protocol):
+    """What a run learns from the client's reviews."""
+
+    def proposals(self, translation: Translation) -> tuple[Finding, ...]: ...
+
+    def sifted(self, translation: Translation, outcome: Outcome) -> Outcome:
+        """The outcome with the findings that people have rejected before set aside."""
+
+    def examples(self, translation: Translation) -> tuple[Translation, ...]: ...
+
+
 @dataclass(frozen=True)
 class Setup:
     """All that a marker is made from."""
@@ -84,6 +110,7 @@ class Setup:
     translations: Callable[[], Iterable[Translation]] = tuple  # streams all that are in scope, without ratings
     cache: ReplyCache | None = None
     notify: Notify = field(default=lambda message: None)
+    memory: Memory | None = None  # None where nothing has been reviewed
 
 
 class Marker:
@@ -95,7 +122,7 @@ class Marker:
     name: str  # the author of its issues
     batch_size: int = 256
     concurrency: int = 1
-    neighbours: int = 0
+    neighbours: int = 0  # a marker that reads them is given examples too
 
     def mark(self, items: Sequence[Item]) -> list[Outcome]:
         """One outcome for each item, in order. Raises `RunStopped` to end the run."""

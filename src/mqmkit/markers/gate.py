@@ -46,10 +46,12 @@ def judge(
     for marker, outcome in outcomes.items():
         for lost in outcome.discarded:
             note("discarded", marker, lost.cause, lost.quote, Issue(lost.type, lost.severity, comment=lost.reason))
-        for finding in outcome.findings:
+        for finding in (*outcome.findings, *outcome.rejected):
             own, path = (profile, finding.type) if finding.type else _landing(profile, finding.kind)
             issue = _issue(finding, path, own, marker)
-            if passes_gate(own, issue, threshold):
+            if finding in outcome.rejected:
+                note("rejected", marker, "a reviewer rejected the same before", translation.quote(issue), issue)
+            elif passes_gate(own, issue, threshold):
                 passed.append((issue_penalty(own, issue), issue))
             else:
                 needed = own.types[path].threshold if threshold is None else threshold

@@ -7,7 +7,7 @@ from mqmkit.core.errors import InputError
 from mqmkit.core.model import Mode
 from mqmkit.markers.base import Marker, Setup
 
-LOCAL = ("rules", "offline")  # what `auto` means
+LOCAL = ("rules", "offline", "memory")  # what `auto` means
 MARKERS = (*LOCAL, "llm")  # each is a module here with `create(setup)`
 
 

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from mqmkit.core.marking import MarkOptions, Usage
 from mqmkit.core.model import Notify, Term, Translation
 from mqmkit.markers import table
-from mqmkit.markers.base import Item, Marker, Outcome, ReplyCache, Setup
+from mqmkit.markers.base import Item, Marker, Memory, Outcome, ReplyCache, Setup
+from mqmkit.markers.memory.lessons import Lessons
+from mqmkit.services.memory import reviews_for
 from mqmkit.store import projects, translations
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
@@ -22,8 +24,8 @@ class Marked:
 
 
 class Crew:
-    def __init__(self, store: Store, project: Project, markers: Sequence[Marker]) -> None:
-        self._store, self._project, self._markers = store, project, markers
+    def __init__(self, store: Store, project: Project, markers: Sequence[Marker], memory: Memory | None) -> None:
+        self._store, self._project, self._markers, self._memory = store, project, markers, memory
         self.batch_size = min(marker.batch_size for marker in markers)
         self.concurrency = max(marker.concurrency for marker in markers)
         self._neighbours = max(marker.neighbours for marker in markers)
@@ -39,7 +41,12 @@ class Crew:
             wanted = sorted({position for before, after in around for position in before + after})
             near = {own.position: own for own in translations.read(db, self._project.id, wanted, ())}
         return [
-            Item(translation, tuple(near[at] for at in before), tuple(near[at] for at in after))
+            Item(
+                translation,
+                tuple(near[at] for at in before),
+                tuple(near[at] for at in after),
+                self._memory.examples(translation) if self._memory else (),
+            )
             for translation, (before, after) in zip(batch, around, strict=True)
         ]
 
@@ -55,7 +62,7 @@ class Crew:
         for marker in self._markers:
             outcomes = marker.mark([item for item, _ in open_]) if open_ else []
             for (_, own), outcome in zip(open_, outcomes, strict=True):
-                own.outcomes[marker.name] = outcome
+                own.outcomes[marker.name] = self._memory.sifted(own.translation, outcome) if self._memory else outcome
             open_ = [(item, own) for item, own in open_ if own.outcomes[marker.name].failure is None]
         return marked
 
@@ -82,10 +89,12 @@ def crew_for(
     with store.read() as db:
         glossary = projects.glossary(db, project.id) if terms is None else terms
     cache = (cache or Replies(store, project.id)) if options.cache else None
-    setup = Setup(project.profile, options, project.mode, glossary, in_scope, cache, notify)
+    reviews = reviews_for(store, project) if options.memory and project.mode == "mqm" else []
+    memory = Lessons(reviews, project.profile, in_scope) if reviews else None
+    setup = Setup(project.profile, options, project.mode, glossary, in_scope, cache, notify, memory)
     with ExitStack() as stack:
         markers = []
         for name in table.expanded(options.markers, project.mode):
             markers.append(marker := table.create(name, setup))
             stack.callback(marker.close)
-        yield Crew(store, project, markers)
+        yield Crew(store, project, markers, memory)

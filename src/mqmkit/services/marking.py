@@ -65,6 +65,8 @@ def marker_for(options: MarkerOptions, assigned: MarkOptions | None = None) -> M
         changes["style_notes"] = _text_or_file(given["style_notes"])
     if "no_cache" in given:
         changes["cache"] = not given["no_cache"]
+    if "no_memory" in given:
+        changes["memory"] = not given["no_memory"]
     return replace(assigned, **changes)
 
 

@@ -29,6 +29,7 @@ class Settings(Record, frozen=True):
     unfinished: Unfinished = "count"
     marker: MarkOptions | None = None
     refresh_on_save: bool = True
+    blind: bool = False  # a campaign is open: people's layers must reach nobody else, not even through a marker
 
 
 @dataclass(frozen=True)
