@@ -4,8 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mqmkit.analysis.agreement import Agreement as Agreement
+    from mqmkit.analysis.agreement import Estimate as Estimate
+    from mqmkit.analysis.comparison import Comparison as Comparison
+    from mqmkit.analysis.evaluation import Evaluation as Evaluation
     from mqmkit.analysis.scorecard import Scorecard as Scorecard
     from mqmkit.analysis.scorecard import Totals as Totals
+    from mqmkit.analysis.statistics import Statistics as Statistics
+    from mqmkit.api.analyses import agree as agree
+    from mqmkit.api.analyses import compare as compare
+    from mqmkit.api.analyses import evaluate as evaluate
+    from mqmkit.api.analyses import stats as stats
     from mqmkit.api.datasets import Dataset as Dataset
     from mqmkit.api.datasets import MqmkitWarning as MqmkitWarning
     from mqmkit.api.datasets import read as read
@@ -22,6 +31,11 @@ if TYPE_CHECKING:
     from mqmkit.markers.locate import locate as locate
 
 _MODULES = {
+    "analysis.agreement": ("Agreement", "Estimate"),
+    "analysis.comparison": ("Comparison",),
+    "analysis.evaluation": ("Evaluation",),
+    "analysis.statistics": ("Statistics",),
+    "api.analyses": ("agree", "compare", "evaluate", "stats"),
     "analysis.scorecard": ("Scorecard", "Totals"),
     "api.datasets": ("Dataset", "MqmkitWarning", "read", "write"),
     "api.scores": ("CheckResult", "check", "score"),

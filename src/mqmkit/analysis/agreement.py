@@ -1,0 +1,229 @@
+"""How far annotators agree: on whether there is an error, how many, of which type, where, and how severe."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import Literal
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from mqmkit.analysis.answers import Answers, Pair
+from mqmkit.analysis.bootstrap import RESAMPLES, SEED, Block, Floats, Ints, alike, interval, ratio, resampled_sums
+from mqmkit.analysis.coefficients import ABSENT, Drawn, alpha, alpha_features, kappas, mean_of
+from mqmkit.analysis.results import Basis, Result, share
+from mqmkit.core.model import Mode, Translation
+from mqmkit.core.profile import Profile
+
+# Landis and Koch's bands, each with its highest value. Below 0, agreement is "poor".
+BANDS = (("slight", 0.2), ("fair", 0.4), ("moderate", 0.6), ("substantial", 0.8), ("almost perfect", 1.0))
+RELIABLE = 0.85
+_OUTLYING_GAP = 0.2  # of κ: one band
+_OUTLYING_FACTOR = 2
+_ENOUGH_ERRORS = 20  # between two annotators, before their numbers of errors are compared
+_NO_UNITS = "no translation was finished by two of these annotators"
+
+Measure = Literal["any_error", "error_count", "type", "severity"]
+_Fields = tuple[float | None, float | None, float | None, int, float | None, str | None, str | None]  # an Estimate's
+
+
+class Estimate(msgspec.Struct, frozen=True):
+    """A coefficient with its 95% bootstrap interval. An undefined one has a `reason` in place of a `value`."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    units: int
+    observed: float | None  # the share of answers that agree
+    band: str | None
+    reason: str | None
+
+
+class PairEstimate(Estimate, frozen=True):
+    a: str
+    b: str
+
+
+class Kappas(msgspec.Struct, frozen=True):
+    """One question that all annotators answered."""
+
+    measure: Measure
+    type: str | None
+    errors: int  # that the answers rest on
+    fleiss: Estimate
+    mean: Estimate  # of the pairs' values that are defined
+    pairs: tuple[PairEstimate, ...]  # Cohen's κ
+
+
+class Pooled(msgspec.Struct, frozen=True):
+    overall: Estimate
+    pairs: tuple[PairEstimate, ...]
+
+
+class Confusion(msgspec.Struct, frozen=True):
+    """How often one of two annotators chose type `a` and the other `b` for the same words; None: no mark there."""
+
+    a: str
+    b: str | None
+    count: int
+
+
+class Standing(msgspec.Struct, frozen=True):
+    """One annotator beside the others."""
+
+    annotator: str
+    units: int
+    errors_per_unit: float | None
+    others_errors_per_unit: float | None  # on the same units
+    kappa: float | None  # on any error: the mean of this annotator's pairs
+    others_kappa: float | None  # the mean of all other pairs
+    outlying: tuple[str, ...]  # why, in words; empty if not
+
+
+class Agreement(Result, frozen=True):
+    annotators: tuple[str, ...]
+    units: int
+    rows: tuple[Kappas, ...]
+    alpha: Pooled  # Krippendorff's, on the translations' penalties
+    span_f1: Pooled
+    severity: Kappas  # a unit is two annotators' errors on the same words
+    confusion: tuple[Confusion, ...]
+    standings: tuple[Standing, ...]
+    resamples: int
+    seed: int
+    basis: Basis
+
+    def row(self, name: str) -> Kappas:
+        """The row of `any_error`, `error_count` or a type's path."""
+        return {row.type or row.measure: row for row in self.rows}[name]
+
+
+def band(value: float) -> str:
+    value = round(value, 9)
+    return "poor" if value < 0 else next(name for name, highest in BANDS if value <= highest)
+
+
+def agreement(
+    translations: Iterable[Translation],
+    profile: Profile,
+    basis: Basis,
+    mode: Mode = "mqm",
+    resamples: int = RESAMPLES,
+    seed: int = SEED,
+) -> Agreement:
+    """Each of the basis's layers is an annotator."""
+    answers = Answers(translations, basis.layers, profile, mode)
+    study = _Study(answers, basis.layers, resamples, seed)
+    errors = int(np.maximum(answers.errors, 0).sum())
+    any_error, by_pair = study.kappas("any_error", errors, *alike(answers.any_error()))
+    rows = [any_error, study.kappas("error_count", errors, *alike(answers.errors))[0]]
+    unused = None
+    for path in profile.types:
+        if (count := answers.occurrences(path)) or unused is None:
+            row = study.kappas("type", count, *alike(answers.has_type(path)))[0]
+            unused = unused if count else row
+        else:
+            row = unused
+        rows.append(replace(row, type=path))
+    labels, counts = answers.severities()
+    return Agreement(
+        basis.layers,
+        answers.units,
+        tuple(rows),
+        *study.alpha_and_span_f1(),
+        study.kappas("severity", 2 * int(counts.sum()), labels, counts)[0],
+        _confusion(answers, profile),
+        tuple(study.standing(column, by_pair) for column in range(len(basis.layers))),
+        resamples,
+        seed,
+        basis,
+    )
+
+
+def _fields(drawn: Drawn, undefined: str, no_units: str) -> _Fields:
+    value = _number(drawn.values[0])
+    if value is None:
+        return None, None, None, drawn.units, drawn.observed, None, undefined if drawn.units else no_units
+    low, high = interval(drawn.values) if drawn.units > 1 else (None, None)
+    return value, low, high, drawn.units, drawn.observed, band(value), None
+
+
+def _number(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)
+
+
+class _Study:
+    def __init__(self, answers: Answers, annotators: Sequence[str], resamples: int, seed: int) -> None:
+        self.answers, self.annotators, self.resamples, self.seed = answers, annotators, resamples, seed
+        self.pairs: list[Pair] = list(combinations(range(len(annotators)), 2))
+
+    def pooled(self, overall: Drawn, apart: Sequence[Drawn], undefined: str, no_units: str = _NO_UNITS) -> Pooled:
+        names = combinations(self.annotators, 2)
+        pairs = (PairEstimate(*_fields(own, undefined, no_units), *two) for own, two in zip(apart, names, strict=True))
+        return Pooled(Estimate(*_fields(overall, undefined, no_units)), tuple(pairs))
+
+    def kappas(self, measure: Measure, errors: int, labels: Ints, counts: Ints) -> tuple[Kappas, list[Drawn]]:
+        fleiss, apart = kappas(labels, counts, self.pairs, self.resamples, self.seed)
+        undefined = "every answer is the same, so chance alone explains the agreement"
+        no_units = "no two marks on the same words both have a severity" if measure == "severity" else _NO_UNITS
+        if not errors:
+            undefined = "nobody used this type" if measure == "type" else "nobody marked an error"
+        observed = [own.observed for own in apart if own.observed is not None]
+        mean = Drawn(mean_of(apart), fleiss.units, share(sum(observed), len(observed)))
+        both = self.pooled(fleiss, apart, undefined, no_units)
+        row = Kappas(measure, None, errors, both.overall, Estimate(*_fields(mean, undefined, no_units)), both.pairs)
+        return row, apart
+
+    def alpha_and_span_f1(self) -> tuple[Pooled, Pooled]:
+        answers = self.answers
+        characters = [answers.characters(pair) for pair in self.pairs]
+        blocks: list[Block] = [(None, alpha_features(answers.penalties))]
+        for pair, (units, features) in zip(self.pairs, characters, strict=True):
+            blocks.append((units, np.hstack([features, alpha_features(answers.penalties[units][:, pair])])))
+        together, *apart = resampled_sums(np.ones(answers.units, int), blocks, self.resamples, self.seed)
+        alphas, undefined = [alpha(together), *(alpha(sums[:, 4:]) for sums in apart)], "every penalty is the same"
+        if answers.unpriced:  # leaving those ratings out would leave mostly the clean ones
+            alphas = [Drawn(np.array([np.nan]), own.units, None) for own in alphas]
+            undefined = f"{answers.unpriced:,} of the ratings have no penalty; give marks one with --default-severity"
+
+        def f1(sums: Floats, units: int) -> Drawn:
+            return Drawn(ratio(sums[:, 0], sums[:, 1]), units, share(float(sums[0, 2]), float(sums[0, 3])))
+
+        by_pair = [f1(sums, len(units)) for sums, (units, _) in zip(apart, characters, strict=True)]
+        spans = self.pooled(f1(np.sum(apart, axis=0), answers.units), by_pair, "nobody marked words of a target")
+        return self.pooled(alphas[0], alphas[1:], undefined), spans
+
+    def standing(self, column: int, by_pair: Sequence[Drawn]) -> Standing:
+        errors = self.answers.errors[self.answers.errors[:, column] != ABSENT]
+        own, others = errors[:, column], np.delete(errors, column, axis=1)
+        shared, theirs = others != ABSENT, np.maximum(others, 0)
+        kappa = mean_of([drawn for drawn, pair in zip(by_pair, self.pairs, strict=True) if column in pair])
+        rest = mean_of([drawn for drawn, pair in zip(by_pair, self.pairs, strict=True) if column not in pair])
+        outlying = []
+        if (gap := rest - kappa)[0] >= _OUTLYING_GAP and (interval(gap)[0] or 0) > 0:
+            outlying.append("agrees less with the others than they do with each other")
+        # Against each colleague by themselves, so that one extreme annotator does not make all the others look odd.
+        mine, each = own.astype(np.int64) @ shared, theirs.sum(axis=0)
+        enough, colleagues = mine + each >= _ENOUGH_ERRORS, int(shared.any(axis=0).sum())
+        for more, fewer, words in ((mine, each, "at least twice"), (each, mine, "at most half")):
+            if colleagues > 1 and 2 * np.sum(enough & (more >= _OUTLYING_FACTOR * fewer)) > colleagues:
+                outlying.append(f"marks {words} as many errors as most others")
+        return Standing(
+            self.annotators[column],
+            len(own),
+            share(int(own.sum()), len(own)),
+            share(float(np.sum(theirs.sum(axis=1) / shared.sum(axis=1))), len(own)),
+            _number(kappa[0]),
+            _number(rest[0]),
+            tuple(outlying),
+        )
+
+
+def _confusion(answers: Answers, profile: Profile) -> tuple[Confusion, ...]:
+    paths = list(profile.types)
+    order: dict[str | None, int] = {path: index for index, path in enumerate([*paths, None])}
+    counts: Counter[tuple[int, int]] = Counter()
+    for (a, b), count in answers.confused.items():
+        counts[min(order[a], order[b]), max(order[a], order[b])] += count
+    return tuple(Confusion(paths[a], paths[b] if b < len(paths) else None, n) for (a, b), n in sorted(counts.items()))

@@ -1,0 +1,213 @@
+"""Lay several annotators' copies of one text over each other, so that each translation has all its ratings."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from rapidfuzz.distance import Levenshtein
+
+from mqmkit.analysis.sampling import SegmentKey, by_segment
+from mqmkit.core.errors import InputError
+from mqmkit.core.languages import fits
+from mqmkit.core.model import MAIN, PEOPLE, Issue, Translation
+from mqmkit.core.spans import carry
+
+_ANOTHER_TEXT = 0.5  # a similarity below this is no copy; unrelated sentences have about 0.25
+_COPIES = 0.8  # the least mean similarity of two copies
+_SAME = 0.9
+_SLIPS = 0.1  # the share of cells that may have slipped into the next column
+
+_Key = tuple[SegmentKey, str, str]  # with the system and the language
+
+
+class NotCopiesError(InputError):
+    """The files do not hold the same translations."""
+
+
+@dataclass
+class Overlay:
+    """How a file lies over those before it."""
+
+    keys: list[_Key]
+    shared: int = 0  # translations that both have a text for
+    identical: int = 0
+    similarity: float = 0  # summed
+    renamed: dict[str, str] = field(default_factory=dict)  # systems that were paired by their column
+    slipped: list[Translation] = field(default_factory=list)
+    mismatch: str | None = None
+
+
+class _Pairing(NamedTuple):
+    theirs: Translation
+    own: Translation
+    key: _Key
+
+
+class Alignment:
+    """The first file gives the texts, ids and names. Ratings must have their final layers already."""
+
+    def __init__(self, first: Iterable[Translation]) -> None:
+        self._merged: dict[_Key, Translation] = {
+            (key, item.system, item.target_lang): item for key, item in by_segment(first)
+        }
+
+    @property
+    def translations(self) -> list[Translation]:
+        return list(self._merged.values())
+
+    def overlay(self, name: str, items: Sequence[Translation]) -> Overlay:
+        """By id, else by row. A file that has other documents or ids shares nothing, which is no mismatch."""
+        renamed = self._systems(name, items)
+        languages = _paired_if_single(self._merged_values(2), {item.target_lang for item in items})
+        languages = {own: theirs for own, theirs in languages.items() if fits(own, theirs)}
+        columns = [(renamed.get(i.system, i.system), languages.get(i.target_lang, i.target_lang)) for i in items]
+        first = None
+        for segments in self._ways_to_pair([key for key, _ in by_segment(items)]):
+            overlay = Overlay([(key, *column) for key, column in zip(segments, columns, strict=True)], renamed=renamed)
+            self._compare(overlay, name, items)
+            if overlay.shared and not overlay.mismatch:
+                return overlay
+            first = first or overlay
+        assert first is not None
+        return first
+
+    def add(self, overlay: Overlay, items: Sequence[Translation]) -> None:
+        for key, item in zip(overlay.keys, items, strict=True):
+            if key in self._merged:
+                self._merged[key] = _joined(self._merged[key], item)
+            else:
+                (doc, name, _), system, language = key
+                segment = replace(item.segment, doc=doc, id=name)
+                self._merged[key] = replace(item, segment=segment, system=system, target_lang=language)
+
+    def _merged_values(self, part: int) -> list[str]:
+        return list(dict.fromkeys(str(key[part]) for key in self._merged))
+
+    def _systems(self, name: str, items: Sequence[Translation]) -> dict[str, str]:
+        theirs, own = self._merged_values(1), list(dict.fromkeys(item.system for item in items))
+        if not set(theirs).isdisjoint(own):
+            return {}
+        if len(theirs) != len(own):
+            raise NotCopiesError(
+                f"{name}: its systems ({_names(own)}) are not those of the files before it ({_names(theirs)}), nor as"
+                " many; give the same system the same name in each file"
+            )
+        return dict(zip(own, theirs, strict=True))
+
+    def _ways_to_pair(self, keys: list[SegmentKey]) -> Iterator[list[SegmentKey]]:
+        rows = list(dict.fromkeys(key for key, _, _ in self._merged))
+        docs = _paired_if_single({doc for doc, _, _ in rows}, {doc for doc, _, _ in keys})
+        if not any(own and theirs for own, theirs in docs.items()):  # else one of them names no document
+            keys, docs = [(docs.get(doc, doc), name, n) for doc, name, n in keys], {}
+        yield keys
+        if any(own != theirs for own, theirs in docs.items()):
+            yield [(docs[doc], name, n) for doc, name, n in keys]
+        if len(own_rows := list(dict.fromkeys(keys))) == len(rows) and own_rows != rows:
+            by_row = dict(zip(own_rows, rows, strict=True))
+            yield [by_row[key] for key in keys]
+
+    def _compare(self, overlay: Overlay, name: str, items: Sequence[Translation]) -> None:
+        differing: list[_Pairing] = []
+        for key, own in zip(overlay.keys, items, strict=True):
+            theirs = self._merged.get(key)
+            if theirs is None or theirs.empty or own.empty:
+                continue
+            overlay.shared += 1
+            if theirs.target.split() == own.target.split():
+                overlay.identical += 1
+            else:
+                differing.append(_Pairing(theirs, own, key))
+            sources = (own.segment.source, theirs.segment.source)
+            if sources[0] and sources[1] and _unlike(sources[0], sources[1]):
+                overlay.mismatch = _mismatch(name, own, theirs, "source")
+                return
+        overlay.similarity = overlay.identical
+        rows: dict[SegmentKey, list[tuple[Translation, Translation]]] = {}
+        for key, own in zip(overlay.keys, items, strict=True) if differing else ():
+            rows.setdefault(key[0], []).append((self._merged.get(key, own), own))
+        for theirs, own, key in differing:
+            overlay.similarity += (similarity := _similarity(theirs.target, own.target))
+            if similarity < _COPIES and any(
+                other is not own
+                and max(_similarity(a.target, own.target), _similarity(other.target, theirs.target)) > _SAME
+                for a, other in rows[key[0]]
+            ):
+                overlay.slipped.append(own)
+            elif _unlike(theirs.target, own.target):
+                overlay.mismatch = _mismatch(name, own, theirs, "target")
+                return
+        if overlay.similarity < _COPIES * overlay.shared or len(overlay.slipped) > _SLIPS * overlay.shared:
+            overlay.mismatch = _mismatch(name, differing[0].own, differing[0].theirs, "target")
+
+
+def _paired_if_single(theirs: Iterable[str], own: Iterable[str]) -> dict[str, str]:
+    theirs, own = list(theirs), list(own)
+    return {own[0]: theirs[0]} if len(theirs) == len(own) == 1 else {}
+
+
+def _similarity(a: str, b: str) -> float:
+    return Levenshtein.normalized_similarity(a, b)
+
+
+def _unlike(a: str, b: str) -> bool:
+    return a != b and _similarity(" ".join(a.split()), " ".join(b.split())) < _ANOTHER_TEXT
+
+
+def _names(systems: Sequence[str]) -> str:
+    return ", ".join(system or "unnamed" for system in systems[:6]) + (", …" if len(systems) > 6 else "")
+
+
+def place(name: str, item: Translation) -> str:
+    line, system = item.segment.line, item.system
+    return ", ".join(filter(None, (name, f"line {line}" if line else "", f"segment {item.segment.id}", system)))
+
+
+def _mismatch(name: str, own: Translation, theirs: Translation, side: str) -> str:
+    a, b = (item.target if side == "target" else item.segment.source or "" for item in (own, theirs))
+    a, b = (text if len(text) <= 70 else text[:69] + "…" for text in (a, b))
+    return (
+        f"{place(name, own)}: the {side} is {a!r}, but {place(theirs.segment.file, theirs)} has {b!r};"
+        " annotators' files must hold the same translations, under the same ids or in the same order"
+    )
+
+
+def _joined(first: Translation, other: Translation) -> Translation:
+    """Whoever left a cell empty that has a text in the other file has not rated it."""
+    if first.empty != other.empty:
+        return first if other.empty else replace(first, target=other.target, codes=other.codes, ratings=other.ratings)
+    if first.segment.source is None and other.segment.source is not None:
+        own = other.segment
+        segment = replace(
+            first.segment, source=own.source, codes=own.codes, words=own.words, source_lang=own.source_lang
+        )
+        first = replace(first, segment=segment)
+
+    def moved(issue: Issue) -> Issue:
+        return carry(issue, other.text(issue.side), first.text(issue.side))
+
+    ratings = other.ratings
+    if (other.target, other.segment.source) != (first.target, first.segment.source):
+        ratings = tuple(replace(rating, issues=tuple(map(moved, rating.issues))) for rating in ratings)
+    return replace(first, ratings=first.ratings + ratings)
+
+
+def annotator_names(files: Sequence[str], layers: Sequence[Sequence[str]]) -> list[dict[str, str]]:
+    """For each file, the new names of its layers: the file's, where it names no rater or another file has that name."""
+    uses = Counter(layer for own in layers for layer in own)
+    renamed = [
+        {layer: file if len(own) == 1 else f"{file}/{layer}" for layer in own if uses[layer] > 1 or list(own) == [MAIN]}
+        for file, own in zip(files, layers, strict=True)
+    ]
+    taken = {
+        MAIN,
+        PEOPLE,
+        *(layer for own, new in zip(layers, renamed, strict=True) for layer in own if layer not in new),
+    }
+    for new in renamed:
+        for layer, name in new.items():
+            candidates = (name, *(f"{name} ({number})" for number in range(2, len(taken) + 3)))
+            new[layer] = next(candidate for candidate in candidates if candidate not in taken)
+            taken.add(new[layer])
+    return renamed

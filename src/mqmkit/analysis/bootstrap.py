@@ -1,0 +1,79 @@
+"""A seeded bootstrap for statistics that are functions of sums over units.
+
+Units that are alike are drawn together, as one kind with a count, so the cost of a κ depends on how many different
+combinations of answers there are, and hardly on how many units.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+RESAMPLES = 1000
+SEED = 0
+CONFIDENCE = 0.95
+CELLS = 2_000_000  # random numbers held at once
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Block = tuple[Ints | None, NDArray[Any]]  # some of the kinds in order (None: all), and a row of features for each
+
+
+def alike(labels: Ints) -> tuple[Ints, Ints]:
+    """The different rows of a matrix of small integers from -1 up, and how often each occurs."""
+    base = int(labels.max(initial=0)) + 2
+    codes, bound = np.zeros(len(labels), np.int64), 1
+    for column in labels.T:
+        if bound * base >= 1 << 62:
+            codes, bound = np.unique(codes, return_inverse=True)[1], len(labels)
+        codes, bound = codes * base + column + 1, bound * base
+    _, first, counts = np.unique(codes, return_index=True, return_counts=True)
+    return labels[first], counts
+
+
+def resampled_sums(counts: Ints, blocks: Sequence[Block], resamples: int, seed: int) -> list[Floats]:
+    """Each block's features summed over the units: in row 0 as observed, then in a row for each resample."""
+    sums = [np.empty((1 + resamples, features.shape[1])) for _, features in blocks]
+    done = 0
+    for weights in _weights(counts, resamples, seed):
+        for own, (kinds, features) in zip(sums, blocks, strict=True):
+            whole = kinds is None or len(kinds) == len(counts)
+            own[done : done + len(weights)] = (weights if whole else weights[:, kinds]) @ features
+        done += len(weights)
+    return sums
+
+
+def _weights(counts: Ints, resamples: int, seed: int) -> Iterator[Floats]:
+    """How often each kind of unit occurs: as observed, then in some resamples at a time."""
+    yield counts[None].astype(float)
+    random, kinds, units = np.random.default_rng(seed), len(counts), int(counts.sum())
+    one_by_one = units < 8 * kinds  # a binomial draw costs as much as about eight uniform ones
+    kind_of = np.repeat(np.arange(kinds), counts) if one_by_one and units > kinds else None
+    step = max(1, CELLS // max(1, kinds))
+    for start in range(0, resamples, step):
+        weights = np.zeros((min(step, resamples - start), kinds))
+        if one_by_one:
+            for row in weights:
+                drawn = random.integers(units, size=units)
+                row[:] = np.bincount(drawn if kind_of is None else kind_of[drawn], minlength=kinds)
+        elif units:
+            weights[:] = random.multinomial(units, counts / units, len(weights))
+        yield weights
+
+
+def ratio(above: Floats, below: Floats, least: float | Floats = 0.0) -> Floats:
+    """NaN where `below` is no more than `least`."""
+    quotients = np.full(below.shape, np.nan)
+    np.divide(above, below, out=quotients, where=below > least)
+    return quotients
+
+
+def interval(values: Floats) -> tuple[float | None, float | None]:
+    """The percentile interval of a statistic, given as by `resampled_sums`. Resamples where it is NaN are left out."""
+    drawn = np.sort(values[1:][~np.isnan(values[1:])])
+    if not len(drawn) or np.isnan(values[0]):
+        return None, None
+    tail = (1 - CONFIDENCE) / 2 * (len(drawn) - 1)
+    low, high = np.interp([tail, len(drawn) - 1 - tail], np.arange(len(drawn)), drawn)
+    return float(low), float(high)

@@ -1,0 +1,96 @@
+"""Draw a seeded sample of a project, and say how far its score may lie from the whole project's."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+import numpy as np
+
+from mqmkit.analysis.bootstrap import RESAMPLES, SEED, Floats, interval, resampled_sums
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import Translation
+from mqmkit.core.scoring import segment_score
+
+SegmentKey = tuple[str, str, int]
+
+
+class Sample(msgspec.Struct, frozen=True):
+    positions: tuple[int, ...]  # of the translations, in order
+    segments: int
+    words: int
+
+
+class ScoreInterval(msgspec.Struct, frozen=True):
+    """A sample's raw score and its penalty per 1,000 words, each with its 95% interval; None from one segment."""
+
+    score: float
+    low: float | None
+    high: float | None
+    normed: float
+    normed_low: float | None
+    normed_high: float | None
+
+
+def by_segment(translations: Iterable[Translation]) -> Iterator[tuple[SegmentKey, Translation]]:
+    """Each translation with a key that the other systems' translations of its segment share. Files may repeat an id."""
+    seen: Counter[tuple[str, str, str, str]] = Counter()
+    for translation in translations:
+        segment = translation.segment
+        seen[own := (segment.doc, segment.id, translation.system, translation.target_lang)] += 1
+        yield (segment.doc, segment.id, seen[own]), translation
+
+
+def draw_sample(
+    translations: Iterable[Translation], *, words: int | None = None, segments: int | None = None, seed: int = SEED
+) -> Sample:
+    """Draw segments until there are that many, or that many source words, or none is left.
+
+    A segment brings all its translations, so that systems stay comparable. The same seed gives the same sample on any
+    machine, and a larger sample holds the smaller one.
+    """
+    wanted = segments if words is None else words
+    if wanted is None or wanted < 1 or None not in (words, segments):
+        raise InputError("a sample needs one size, above 0: either in words or in segments")
+    positions: dict[SegmentKey, list[int]] = {}
+    sizes: dict[SegmentKey, int] = {}
+    for key, translation in by_segment(translations):
+        if words and translation.segment.words is None:
+            raise InputError(f"segment {key[1]} has no source text to count words in; draw by segments")
+        positions.setdefault(key, []).append(translation.position)
+        sizes[key] = translation.segment.words or 0
+    drawn: list[int] = []
+    count = size = 0
+    for key in sorted(positions, key=lambda key: hashlib.sha256(msgspec.json.encode((seed, key))).digest()):
+        if (size if words else count) >= wanted:
+            break
+        drawn += positions[key]
+        count, size = count + 1, size + sizes[key]
+    return Sample(tuple(sorted(drawn)), count, size)
+
+
+def raw_scores(penalties: Floats, words: Floats) -> Floats:
+    return np.array([segment_score(*own) for own in zip(penalties.tolist(), words.tolist(), strict=True)])
+
+
+def score_interval(
+    penalties: Sequence[float],
+    words: Sequence[int],
+    *,
+    population: int | None = None,
+    resamples: int = RESAMPLES,
+    seed: int = SEED,
+) -> ScoreInterval:
+    """From the penalty and the words of each rated translation of one system and language.
+
+    `population` is how many translations they were drawn from: the interval closes as the sample nears it.
+    """
+    if not penalties:
+        raise InputError("no translation of the sample is rated, so it has no score")
+    features = np.column_stack([penalties, words]).astype(float)
+    [sums] = resampled_sums(np.ones(len(features), int), [(None, features)], resamples * (len(features) > 1), seed)
+    if population:
+        sums = sums[0] + (sums - sums[0]) * math.sqrt(max(0, 1 - len(features) / population))
+    scores, normed = raw_scores(*sums.T), 1000 * sums[:, 0] / np.maximum(1, sums[:, 1])
+    return ScoreInterval(float(scores[0]), *interval(scores), float(normed[0]), *interval(normed))

@@ -1,0 +1,73 @@
+"""`stats`, `agree`, `evaluate` and `compare`. Each also saves its result to `output`, one file or several."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Unpack
+
+from mqmkit.analysis.agreement import Agreement
+from mqmkit.analysis.comparison import Comparison
+from mqmkit.analysis.evaluation import Evaluation
+from mqmkit.analysis.options import ResamplingOptions, StatsOptions
+from mqmkit.analysis.statistics import Statistics
+from mqmkit.api.datasets import Input, opened_input, warn
+from mqmkit.core.model import MAIN
+from mqmkit.core.options import Files, checked, listed
+from mqmkit.services.analyses import agreement_of, comparison_of, statistics_of
+from mqmkit.services.copies import open_copies
+from mqmkit.services.evaluating import evaluation_of
+from mqmkit.services.inputs import Opened
+from mqmkit.services.saving import R, saved
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+
+
+def stats(input: Input = None, *, output: Files | None = None, **options: Unpack[StatsOptions]) -> Statistics:
+    """Count the errors by type, severity, annotator, system and document."""
+    return _analysed(statistics_of, input, output, checked(options, StatsOptions))
+
+
+def agree(input: Input = None, *, output: Files | None = None, **options: Unpack[ResamplingOptions]) -> Agreement:
+    """Measure how far annotators agree: a list of their files, or any input that has several raters."""
+    return _analysed(agreement_of, input, output, checked(options, ResamplingOptions), must_align=True)
+
+
+def evaluate(
+    input: Input = None, marker_layer: str = MAIN, *, output: Files | None = None, **options: Unpack[StatsOptions]
+) -> Evaluation:
+    """A marker's precision and recall. An `output` that ends in .xml gets a profile with the supported thresholds."""
+
+    def analysis(store: Store, project: Project, own: Any) -> Evaluation:
+        return evaluation_of(store, project, marker_layer, own)
+
+    return _analysed(analysis, input, output, checked(options, StatsOptions), must_align=True)
+
+
+def compare(input: Input = None, *, output: Files | None = None, **options: Unpack[ResamplingOptions]) -> Comparison:
+    """Rank the systems of each target language on the segments that are rated for all of them."""
+    return _analysed(comparison_of, input, output, checked(options, ResamplingOptions))
+
+
+def _analysed(
+    analysis: Callable[[Store, Project, Any], R],
+    input: Input,
+    output: Files | None,
+    given: Any,
+    must_align: bool = False,
+) -> R:
+    with _opened(input, given, must_align) as (opened, options):
+        return saved(lambda: analysis(opened.store, opened.project, options), opened, listed(output), options, warn)
+
+
+@contextmanager
+def _opened(input: Any, options: Any, must_align: bool) -> Iterator[tuple[Opened, Any]]:
+    if isinstance(input, str | Path):
+        input = [input]
+    elif isinstance(input, Iterator):
+        input = list(input)
+    if input and isinstance(input, list | tuple | set) and all(isinstance(item, str | Path) for item in input):
+        with open_copies(list(input), options, warn, must_align=must_align) as both:
+            yield both
+    else:
+        with opened_input(input, options) as opened:
+            yield opened, options

@@ -1,0 +1,37 @@
+"""`mqmkit agree`."""
+
+from typing import Annotated, Any, Unpack
+
+import typer
+
+from mqmkit.analysis.options import ResamplingOptions
+from mqmkit.cli.analyses import Outputs, analyse
+from mqmkit.cli.options import AsJson, Inputs
+from mqmkit.reports.analyses import Analysis
+from mqmkit.services.analyses import agreement_of
+from mqmkit.services.evaluating import evaluation_of
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+
+_EVALUATE = (
+    "Give the precision and recall of the marker in this layer, against people's layers (or --layer), else against"
+    " what reviewers kept. -o NAME.xml saves the thresholds that follow as a new profile."
+)
+
+
+def agree(
+    inputs: Inputs = None,
+    output: Outputs = None,
+    as_json: AsJson = False,
+    evaluate: Annotated[str | None, typer.Option(metavar="LAYER", help=_EVALUATE)] = None,
+    **options: Unpack[ResamplingOptions],
+) -> None:
+    """Give a file for each annotator, or a file or a project that has several raters.
+
+    The tables are measures, pairs, annotators and confusion.
+    """
+
+    def analysis(store: Store, project: Project, own: Any) -> Analysis:
+        return evaluation_of(store, project, evaluate, own) if evaluate else agreement_of(store, project, own)
+
+    analyse(analysis, inputs, output, as_json, options, ResamplingOptions, must_align=True)

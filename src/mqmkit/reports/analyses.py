@@ -1,0 +1,55 @@
+"""The result of any analysis, with all the forms that it can be shown in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from mqmkit.analysis.agreement import Agreement
+from mqmkit.analysis.comparison import Comparison
+from mqmkit.analysis.evaluation import Evaluation
+from mqmkit.analysis.statistics import Statistics
+from mqmkit.core.errors import InputError
+from mqmkit.reports import agreement, comparison, evaluation, statistics
+from mqmkit.reports.charts import Chart
+from mqmkit.reports.grids import Grid, basis_lines, grids_text
+
+Analysis = Statistics | Agreement | Comparison | Evaluation
+ALL = "all"
+
+
+@dataclass(frozen=True)
+class _Forms:
+    brief: Callable[[Any, bool], str]
+    tables: Callable[[Any], dict[str, Grid]]
+    charts: Callable[[Any], dict[str, Chart]]
+
+
+_FORMS = {
+    Statistics: _Forms(statistics.brief, statistics.tables, statistics.charts),
+    Agreement: _Forms(agreement.brief, agreement.tables, agreement.charts),
+    Comparison: _Forms(comparison.brief, comparison.tables, comparison.charts),
+    Evaluation: _Forms(evaluation.brief, evaluation.tables, evaluation.charts),
+}
+
+
+def tables_of(result: Analysis, name: str | None = None) -> dict[str, Grid]:
+    """The table of that name, else all of them, with the main one first."""
+    tables = _FORMS[type(result)].tables(result)
+    if name in (None, ALL):
+        return tables
+    if name not in tables:
+        raise InputError(f"there is no table {name!r}; --table takes {', '.join(tables)} or {ALL}")
+    return {name: tables[name]}
+
+
+def charts_of(result: Analysis, name: str | None = None) -> list[Chart]:
+    """The chart of the table of that name, where it has one, else all of them."""
+    charts = _FORMS[type(result)].charts(result)
+    return [charts[name]] if name in charts else list(charts.values())
+
+
+def analysis_text(result: Analysis, table: str | None, colour: bool = False) -> str:
+    """In brief, unless a table is named."""
+    if table is None:
+        return _FORMS[type(result)].brief(result, colour)
+    return "\n\n".join([grids_text(tables_of(result, table).values()), "\n".join(basis_lines(result.basis))])

@@ -1,0 +1,143 @@
+"""A ranking of systems as tables, as charts, and in brief for the terminal."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from mqmkit.analysis.comparison import SIGNIFICANCE, Comparison, Difference, Ranking
+from mqmkit.reports.charts import Chart, Dots
+from mqmkit.reports.grids import Grid, between, figure, footer
+from mqmkit.reports.terminal import plural, styled, table, visible
+
+_PENALTY = "Penalty per segment"
+_DIGITS = {_PENALTY: 3, "Low": 3, "High": 3, "Difference": 3, "p": 4, "p, Holm": 4}
+
+
+def tables(result: Comparison) -> dict[str, Grid]:
+    systems = [(ranking, own) for ranking in result.rankings for own in ranking.systems]
+    pairs = [(ranking.target_lang, pair) for ranking in result.rankings for pair in ranking.pairs]
+    return {
+        "ranking": Grid(
+            "Systems on their shared segments, with 95% intervals",
+            [
+                "Language",
+                "Cluster",
+                "Rank",
+                "System",
+                _PENALTY,
+                "Low",
+                "High",
+                "Score",
+                "Score low",
+                "Score high",
+                "Segments",
+            ],
+            [
+                [
+                    r.target_lang,
+                    s.cluster,
+                    s.rank,
+                    s.system,
+                    s.penalty_per_segment,
+                    s.low,
+                    s.high,
+                    s.raw_score,
+                    s.score_low,
+                    s.score_high,
+                    r.segments,
+                ]
+                for r, s in systems
+            ],
+            _DIGITS,
+        ),
+        "pairs": Grid(
+            "Differences in penalty per segment, with paired permutation tests",
+            ["Language", "Better", "Worse", "Difference", "Low", "High", "p", "p, Holm"],
+            [[language, p.better, p.worse, p.difference, p.low, p.high, p.p, p.p_holm] for language, p in pairs],
+            _DIGITS,
+        ),
+        "types": Grid(
+            "Each type's part in a difference",
+            ["Language", "Better", "Worse", "Type", "Difference"],
+            [[language, p.better, p.worse, t.type, t.difference] for language, p in pairs for t in p.types],
+            _DIGITS,
+        ),
+    }
+
+
+def charts(result: Comparison) -> dict[str, Chart]:
+    return {
+        f"ranking {ranking.target_lang}".strip(): Dots(
+            f"Systems on {plural(ranking.segments, 'shared segment')}" + _into(ranking),
+            f"{_PENALTY}, with its 95% interval (lower is better; lines divide the clusters)",
+            [own.system for own in ranking.systems],
+            [(own.penalty_per_segment, own.low, own.high) for own in ranking.systems],
+            [at for at, (a, b) in enumerate(pairwise(ranking.systems), 1) if a.cluster != b.cluster],
+        )
+        for ranking in result.rankings
+        if ranking.systems
+    }
+
+
+def _into(ranking: Ranking) -> str:
+    return f" in {ranking.target_lang}" if ranking.target_lang else ""
+
+
+def p_text(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def neighbours(ranking: Ranking) -> list[Difference]:
+    """Each system against the next."""
+    wanted = {(a.system, b.system) for a, b in pairwise(ranking.systems)}
+    return [pair for pair in ranking.pairs if (pair.better, pair.worse) in wanted]
+
+
+def explanation(pair: Difference, count: int) -> str:
+    return ", ".join(f"{own.type} {own.difference:+.2f}" for own in pair.types[:count] if own.difference >= 0.005)
+
+
+def headline(ranking: Ranking) -> str:
+    if not ranking.systems:
+        return f"There is no ranking{_into(ranking)}: {ranking.reason}."
+    best, size = ranking.systems[0].system, f"on {plural(ranking.segments, 'shared segment')}{_into(ranking)}"
+    close = [pair.worse for pair in ranking.pairs if pair.better == best and not pair.significant]
+    if not close:
+        rest = ranking.systems[1].system if len(ranking.systems) == 2 else "every other system"
+        return f"{best} is significantly better than {rest}, {size}."
+    if ranking.systems[1].rank == 1:
+        return f"{' and '.join(own.system for own in ranking.systems if own.rank == 1)} tie for first {size}."
+    named = " or ".join(close) if len(close) <= 3 else f"{len(close)} of the others"
+    return f"{best} comes first {size}, but is not significantly better than {named}."
+
+
+def notes(ranking: Ranking) -> Iterator[str]:
+    if unshared := sum(own.unshared for own in ranking.systems):
+        yield f"Left out: {plural(unshared, 'rated translation')} of segments that not every system has rated."
+    if ranking.unrated_systems:
+        yield f"Not rated, so not ranked: {', '.join(ranking.unrated_systems)}."
+
+
+def _ranking_text(ranking: Ranking) -> str:
+    following = {pair.better: pair for pair in neighbours(ranking)}
+    rows = []
+    for own in ranking.systems:
+        pair = following.get(own.system)
+        penalty = [figure(own.penalty_per_segment, 3), between(own.low, own.high)]
+        versus = [p_text(pair.p), explanation(pair, 2) if pair.significant else ""] if pair else ["", ""]
+        rows.append([own.system, str(own.rank), str(own.cluster), figure(own.raw_score), *penalty, *versus])
+    header = ["System", "Rank", "Cluster", "Score", "Per segment", "95% interval", "p vs next", "The next loses on"]
+    width = len(header) - (not any(row[-1] for row in rows))
+    return table(header[:width], (row[:width] for row in rows))
+
+
+def brief(result: Comparison, colour: bool) -> str:
+    parts = []
+    for ranking in result.rankings:
+        parts.append(styled(visible(headline(ranking)), "bold", colour))
+        if ranking.systems:
+            parts.append("\n".join([_ranking_text(ranking), *map(visible, notes(ranking))]))
+    legend = [
+        f"Each system significantly beats all those in later clusters (paired permutation test, p < {SIGNIFICANCE}).",
+        "Not shown: every pair (--table pairs), and the types behind each difference (--table types).",
+    ]
+    return "\n\n".join([*parts, footer(legend, result.basis, colour)])
