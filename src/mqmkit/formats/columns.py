@@ -14,6 +14,7 @@ from mqmkit.formats.language_names import language_of
 from mqmkit.formats.reading import listed
 
 LANGUAGE = "language"  # the role of a column that is headed by a language alone
+SYSTEM_SUFFIX = " (system)"  # for a system that is called "ref" or "source"
 _HEADINGS = {
     "id": "id|mid|#|nr|number|no.|segment id|seg id|segment #|segment number|segment no|sentence id|row|index|line",
     "key": "key|string id|string key|identifier|resource id|resname|string name",
@@ -42,7 +43,7 @@ class NoColumnsError(InputError):
     """The table has no header that names a text and its translation."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
     at: int
     header: str
@@ -69,6 +70,9 @@ class Table:
                 names = [f"{c} ({c.language})" if c.language not in ("", c.header) else str(c) for c in found]
                 parts.append(f"{role} = {listed(names, 8)}")
         unused = [str(column) for column in self.columns if column.header and column.role in ("", "ignore")]
+        if any(heading(column.header)[0] == LANGUAGE for column in self.having("source")):
+            at = next(at for at, part in enumerate(parts) if part.startswith("source ="))
+            parts[at] += ", unless --source-lang names another"
         return "; ".join([*parts, *([f"not read: {listed(unused)}"] if unused else [])])
 
 
@@ -81,9 +85,9 @@ def heading(cell: str, roles: Mapping[str, str] = ROLES) -> tuple[str, str, str]
     """A header's role, its language, and what else it says: `Target (DeepL)` is a target, and says `DeepL`."""
     if len(cell) > 60 or not (name := folded(cell)):
         return "", "", ""
-    if role := roles.get(name) or roles.get(name.rstrip(".")):
+    if role := roles.get(name) or roles.get(name.replace(".", "")):
         return role, "", ""
-    words = re.findall(r"[^\s_()\[\]:*]+", re.sub(r"(?<=[a-z]{2})(?=\d$)", " ", cell.strip()))
+    words = re.findall(r"[^\s_()\[\]:*]+", re.sub(r"(?<=[a-z]{2})(?=\d$|[A-Z][a-z])", " ", cell.strip()))
     words = [word for word in words if word.casefold() not in _FILLER and word != "-"]
     if not 1 <= len(words) <= 5:
         return "", "", ""
@@ -98,7 +102,9 @@ def heading(cell: str, roles: Mapping[str, str] = ROLES) -> tuple[str, str, str]
                 language = language or (language_of(f"{rest[0]} ({' '.join(rest[1:])})") if rest[1:] else "")
                 if not rest or (language and other.casefold() not in ("id", "no", "mt")):
                     return role, language, ""
-                if role in _TEXT_ROLES and not any(roles.get(word.casefold()) for word in rest if word != "output"):
+                if role in _TEXT_ROLES and all(
+                    roles.get(folded(part), "target") == "target" for part in (other, *rest)
+                ):
                     return role, "", other
     return "", "", ""
 
@@ -109,8 +115,8 @@ def is_heading(cell: str) -> bool:
     return bool(role) and not other
 
 
-def headed(cells: Sequence[str], roles: Mapping[str, str] = ROLES) -> list[Column]:
-    """The columns as their headers alone describe them."""
+def headed(cells: Sequence[str], below: Sequence[list[str]], roles: Mapping[str, str] = ROLES) -> list[Column]:
+    """The columns as their headers describe them."""
     columns = [Column(at, cell.strip(), *heading(cell, roles)) for at, cell in enumerate(cells)]
     languages = [column.at for column in columns if column.role == LANGUAGE]
     for column in columns:
@@ -123,7 +129,8 @@ def headed(cells: Sequence[str], roles: Mapping[str, str] = ROLES) -> list[Colum
             and not any(c.role in ("source", "target") and c.header.lower() != "mt" for c in columns)
         ):
             keyed = any(c.role in ("id", "key") for c in columns[: column.at])
-            if (name == "id" and (keyed or len(languages) == 1)) or (name == "mt" and len(languages) > 1):
+            worded = any(" " in row[column.at].strip() for row in below if column.at < len(row))
+            if (name == "id" and (keyed or worded or len(languages) == 1)) or (name == "mt" and len(languages) > 1):
                 columns[column.at] = Column(column.at, column.header, LANGUAGE, name)  # Indonesian, Maltese
     return columns
 
@@ -138,12 +145,14 @@ def find_table(
     widest = 0
     for at, (_, cells) in enumerate(first):
         filled = [cell.strip() for cell in cells if cell.strip()]
-        if len(filled) <= widest:  # a title is narrower than the header, and the rows below it are not wider
-            continue
-        widest = len(filled)
         if filled[0].endswith(":") and not filled[-1].endswith(":"):  # "Source: | English"
             continue
-        columns = headed(cells)
+        # A title is narrower than the header, and the rows below it are not wider.
+        if len(filled) <= widest and (best or not {"source", "target"} <= set(map(folded, filled))):
+            continue
+        widest = max(widest, len(filled))
+        below = [cells for _, cells in first[at + 1 :]]
+        columns = headed(cells, below)
         known = sum(bool(column.role) and not column.system for column in columns)
         by_name = [name for _, name in named if not name.isdigit()]
         if by_name and not {folded(name) for name in by_name} <= set(map(folded, filled)):
@@ -153,7 +162,8 @@ def find_table(
         convincing = not at or by_name or 2 * known >= len(filled) or any(c.role in _TEXT_ROLES for c in columns)
         if not convincing and not (systems and best is None):
             continue
-        below = [cells for _, cells in first[at + 1 :]]
+        if named and not by_name and known < 2 and not any(c.role in _TEXT_ROLES for c in columns):
+            continue  # "Ja" is a word more often than Japanese
         resolved = _resolved(columns, named, below, options, where, systems)
         if resolved and any(column.role == needs for column in resolved) and (best is None or known > best[2]):
             alone = (
@@ -213,7 +223,6 @@ def _resolved(
     languages = having(LANGUAGE)
     if len(languages) > 1 and len({column.language for column in languages}) == 1:
         return None
-    # In a table of languages, a column called "source" beside two or more of them holds text only if it comes first.
     if languages and not having("source") and (len(languages) > 1 or having("target")):
         assign([_source_among(languages, options.source_lang, where)], "source")
     if "target" not in given and having("source") and all(column.language for column in having("target")):
@@ -222,6 +231,8 @@ def _resolved(
         unknown = having("", LANGUAGE) if systems else having("")
         assign([column for column in unknown if column.header and (systems or _has_text(column, below))], "target")
     assign(having(LANGUAGE), "")
+    if not named and not systems and any(not column.system for column in having("target")):
+        assign([column for column in having("target") if column.system and not _has_text(column, below)], "")
     sources = sorted(having("source"), key=lambda column: bool(column.system))
     if len(sources) > 1 and not sources[1].system and having("target"):
         raise InputError(
@@ -236,7 +247,7 @@ def _resolved(
     for column in targets:
         rivals = [other for other in targets if other.language == column.language and other.at != column.at]
         unknown_header = heading(column.header)[0] not in ("target", LANGUAGE)
-        name = column.header or f"column {column.at + 1}"
+        name = column.header.removesuffix(SYSTEM_SUFFIX) or f"column {column.at + 1}"
         if any(other.header == column.header != "" for other in rivals):
             name = f"{name} ({column.at + 1})"
         columns[column.at] = replace(column, system=name if rivals or (unknown_header and not named) else "")

@@ -9,17 +9,16 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from mqmkit.core import limits
 from mqmkit.core.errors import InputError
 from mqmkit.formats.base import InputFile
-from mqmkit.formats.text import HEAD, open_text
+from mqmkit.formats.text import HEAD, LONGEST_LINE, lines_of, open_text
 
 Row = tuple[int, list[str]]  # the line that it starts on, and its cells
 
 _SEPARATORS = "\t;,|"
 _HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.I)  # Excel's way to name the separator
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
-csv.field_size_limit(max(csv.field_size_limit(), 100 * limits.SEGMENT_CHARACTERS))  # leaves room for marks
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 
 
 def rows(
@@ -31,11 +30,11 @@ def rows(
         head = stream.read(HEAD)
         separator = separator_of(head, is_heading)
         stream.seek(start)
-        quoted = separator != "\t" or _is_quoted(stream, tabs_quoted)
+        quoted = separator != "\t" or _is_quoted(lines_of(stream, file), tabs_quoted)
         stream.seek(start)
         first = head.lstrip().partition("\n")[0].partition("\r")[0]
         reader = csv.reader(
-            stream,
+            lines_of(stream, file),
             delimiter=separator,
             quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
             skipinitialspace=0 < first.count(separator) == first.count(separator + " "),
@@ -66,14 +65,16 @@ def separator_of(head: str, is_heading: Callable[[str], bool]) -> str:
     if hint := _HINT.match(head):
         return hint[1]
 
-    def fit(separator: str) -> tuple[bool, int, int]:
+    def fit(separator: str) -> tuple[tuple[int, int], int, int]:
         found = head_rows(head, separator)
         widths = Counter(len(cells) for cells in found if len(cells) > 1)
         width, count = widths.most_common(1)[0] if widths else (0, 0)
-        headed = any(len(cells) >= width > 0 and any(map(is_heading, cells)) for cells in found[:10])
-        if not headed and any(len(cells) == 1 and is_heading(cells[0]) for cells in found[:1]):
-            return False, 0, 0  # a single column, whose text has commas
-        return headed, count, width
+        headings = [min(2, sum(map(is_heading, cells))) if len(cells) > 1 else 0 for cells in found[:10]]
+        if any(headings):  # two known headers beat one, and then the earlier row wins
+            return (max(headings), -headings.index(max(headings))), count, width
+        if found and is_heading(found[0][0]):
+            return (0, 0), 0, 0  # a single column, whose text has commas
+        return (0, 0), count, width
 
     fits = {separator: fit(separator) for separator in _SEPARATORS if separator in head}
     best = max(fits, key=fits.__getitem__, default="\t")
@@ -87,12 +88,14 @@ def _is_quoted(lines: Iterable[str], default: bool) -> bool:
     for line in lines:
         if line.isspace():
             continue
+        if not widths and line.startswith('"') and '"\t"' in line:  # even the header
+            return True
         if '"' in line:
             for cell in line.rstrip("\r\n").split("\t"):
-                if '"' in cell.removeprefix('"').replace('""', "").removesuffix('"'):
+                if '"' in cell.replace('""', "").removeprefix('"').removesuffix('"'):
                     return False
                 unpaired |= cell.count('"') % 2 == 1
-                certain |= cell.startswith('"') and ('""' in cell[1:] or not widths)
+                certain |= cell.startswith('"') and '""' in cell[1:]
         widths.add(line.count("\t"))
     return len(widths) > 1 and (default or certain) if unpaired else default or certain
 

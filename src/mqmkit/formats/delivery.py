@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
 from msgspec import structs
@@ -18,8 +18,8 @@ from mqmkit.formats.base import Delivery, InputFile, ReadOptions
 from mqmkit.formats.columns import NoColumnsError
 from mqmkit.formats.documents import Documents, distinct_names
 from mqmkit.formats.language_names import PathLanguages, in_path
-from mqmkit.formats.reading import chosen_languages, listed
-from mqmkit.formats.table import BY_NAME, LOCALE_FORMATS, ONE_LANGUAGE, READABLE, identified
+from mqmkit.formats.reading import chosen_languages, listed, only_chosen
+from mqmkit.formats.table import BY_NAME, LOCALE_FORMATS, ONE_LANGUAGE, READABLE, identified, plausible
 from mqmkit.formats.text import head_of, head_text
 from mqmkit.formats.unpacking import Found, Unpacker, expanded
 
@@ -34,7 +34,7 @@ class _Member:
     file: InputFile
     found: Found
 
-    @property
+    @cached_property
     def languages(self) -> PathLanguages:
         """From the file's name, else from the folder that it lies in, which its name may not show."""
         named = in_path(self.file.name)
@@ -64,21 +64,20 @@ class _Opened:
         if not inputs and not targets:
             raise InputError("there is nothing to read; name a file, or give --source FILE --target FILE")
         self._unpacker = Unpacker(scratch, [*inputs, *targets, *sources, *references])
-        self._seen: set[Path] = set()
+        self._seen: dict[Path, _Member] = {}
         self._names: set[str] = set()
-        # A pattern for the targets may match the source as well.
         self.sources = self._members(sources, None, or_text=True)
         self.references = self._members(references, None, or_text=True)
-        self._seen -= {member.found.path.resolve() for member in self.references} & {
-            path.resolve() for path in options.targets
-        }
         members = self._members(inputs, options.format, or_text=bool(sources))
         members += self._members(targets, options.format, or_text=True)
+        # A pattern for the targets may match the reference as well.
+        members = [m for m in dict.fromkeys(members) if m not in self.references or m.found.path in options.targets]
         catalogs = [member for member in members if not member.file.format and _is_catalog(member.file)]
         catalogs.sort(key=lambda member: PurePosixPath(member.file.name).name.lower() != catalog_name.lower())
         self.catalog = catalogs[0].file if catalogs else None
         self.members = self._to_read([member for member in members if member not in catalogs[:1]], bool(targets))
-        others = [member for member in members if member not in (*self.members, *self.sources, *catalogs[:1])]
+        used = {*self.members, *self.sources, *catalogs[:1]}
+        others = [member for member in members if member not in used]
         self._kept = [*self.sources, *self.references, *catalogs[:1], *(m for m in others if m.found.packed)]
         self._tell_passed_over(others, [*inputs, *targets])
         self._strings = cache(lambda member: locale_files.load(member.file, options, notify))
@@ -89,9 +88,9 @@ class _Opened:
     def _members(self, paths: Sequence[Path], format_name: str | None, *, or_text: bool) -> list[_Member]:
         members = []
         for found in (found for path in paths for found in self._unpacker.files(path)):
-            if found.path.resolve() in self._seen:
+            if (real := found.path.resolve()) in self._seen:
+                members.append(self._seen[real])
                 continue
-            self._seen.add(found.path.resolve())
             name = found.name
             while name in self._names:
                 name = f"{len(self._names)}/{name}"
@@ -99,11 +98,14 @@ class _Opened:
             file = InputFile(name, found.path)
             if not _is_catalog(file):
                 file = identified(file, format_name if found.named else None)
-                # Lines of text can look like a table, so here it takes the extension or --format to make them one.
-                loose = file.format == "csv" and not format_name and not name.lower().endswith(".csv")
-                if or_text and found.named and (not file.format or loose):
+                if not found.named and not plausible(file):
+                    file = InputFile(name, found.path)
+                # Lines of text can look like a table, so here only the extension or the user can make them one.
+                suffix = PurePosixPath(name).suffix.lower()
+                loose = (file.format == "csv" and suffix != ".csv") or (file.format == "json" and suffix == ".txt")
+                if or_text and found.named and (not file.format or (loose and not format_name)):
                     file = InputFile(name, found.path, plain.FORMAT.name)
-            members.append(_Member(file, found))
+            members.append(self._seen.setdefault(real, _Member(file, found)))
         return members
 
     def _to_read(self, members: list[_Member], has_targets: bool) -> list[_Member]:
@@ -135,7 +137,9 @@ class _Opened:
                         f"{file.name}: this {BY_NAME[file.format].title.removesuffix(' file')} file has one language, "
                         f"and no source goes with it; give --source FILE --target {file.name}"
                     )
-                if named or (source and (member.languages.target or (has_targets and file.format == "text"))):
+                if named or (
+                    source and (member.languages.target or (has_targets and file.format == plain.FORMAT.name))
+                ):
                     chosen.append(member)
             elif file.format and (named or not _GLOSSARY.fullmatch(PurePosixPath(file.name).name.lower())):
                 chosen.append(member)
@@ -155,21 +159,23 @@ class _Opened:
             self.notify(f"passed over what holds no translations: {listed(rest)}")
 
     def files(self) -> list[InputFile]:
-        kept = [InputFile(member.file.name, member.file.path) for member in self._kept]
+        kept = [
+            InputFile(member.file.name, member.file.path)
+            for member in dict.fromkeys(self._kept)
+            if member not in self.members
+        ]
         return [*(member.file for member in self.members), *kept]
 
     def _partner(self, member: _Member, candidates: list[_Member]) -> _Member | None:
         """The source or reference that goes with a file: the only one, else the one with its name."""
-        if member.file.format in LOCALE_FORMATS:
-            candidates = [other for other in candidates if other.file.format in LOCALE_FORMATS]
-        elif not self.options.source:
-            candidates = [other for other in candidates if other.file.format not in LOCALE_FORMATS]
+        by_key = member.file.format in LOCALE_FORMATS
+        candidates = [other for other in candidates if (other.file.format in LOCALE_FORMATS) == by_key]
         if len(candidates) == 1 and member.found.named:
             return candidates[0]
         for name_of in (lambda m: m.languages.rest, lambda m: PurePosixPath(m.languages.rest).name):
             if len(same := [other for other in candidates if name_of(other) == name_of(member)]) == 1:
                 return same[0]
-        return candidates[0] if len(candidates) == 1 and member.file.format == plain.FORMAT.name else None
+        return candidates[0] if len(candidates) == 1 and not by_key else None
 
     def __iter__(self) -> Iterator[Translation]:
         empty = True
@@ -198,15 +204,14 @@ class _Opened:
                 if member.found.named:
                     raise
                 self.notify(f"passed over {error}")
-        wanted = normalise(self.options.target_lang or "")
-        chosen = chosen_languages(languages, wanted, "the input") if wanted else languages
+        wanted = self.options.target_lang
+        chosen = chosen_languages(languages, wanted, "the input") if wanted else {}
+        if wanted and (others := sorted(languages - chosen.keys())):
+            self.notify(f"passed over the other languages, as --target-lang is {wanted}: {listed(others)}")
 
-        def items_of(member: _Member) -> Iterator[Translation]:
-            for item in held[member] if hold else self._read(member, options):
-                if not wanted:
-                    yield item
-                elif item.target_lang in chosen:
-                    yield structs.replace(item, target_lang=wanted) if len(chosen - {""}) <= 1 else item
+        def items_of(member: _Member) -> Iterable[Translation]:
+            items = held[member] if hold else self._read(member, options)
+            return only_chosen(items, chosen) if wanted else items
 
         documents = Documents()
         for member in held:
@@ -272,7 +277,8 @@ def _labelled(
                 labelled = structs.replace(original, source_lang=language)
         assert labelled is not None
         language = item.target_lang
-        if target_option and (format_name == "po" or not language):  # other readers have picked or renamed already
+        # A reader of several languages has picked or renamed them already.
+        if target_option and (format_name == "po" or not language or target_option.startswith(f"{language}-")):
             language = target_option
         elif not language and in_name.target != labelled.source_lang:  # a file may be named after its source
             language = in_name.target

@@ -1,5 +1,6 @@
 """Fit several files into one project: which hold the same text, and which only happen to use the same ids."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,10 +8,11 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from mqmkit.core.model import Notify, Translation
+from mqmkit.core.model import MAIN, Notify, Translation
 from mqmkit.core.spans import carry
 from mqmkit.formats.reading import listed
 
+_NAMESAKES = 64  # some tools give every document one name: only so many are compared id by id
 _Slot = tuple[str, str]  # a system and a target language
 
 
@@ -68,6 +70,9 @@ class Documents:
             texts = [piece for text in texts for piece in _without_rivals(text)]
             for text in texts:
                 _join_raters(text, notify)
+        # The folder that holds them all is often named after the day of the delivery.
+        folder = posixpath.dirname(posixpath.commonprefix([self._text_names[text[0].file] for text in texts]))
+        self._text_names = {file: name.removeprefix(f"{folder}/") for file, name in self._text_names.items()}
         taken: set[str] = set()
         for text in texts:
             first = text[0]
@@ -85,13 +90,16 @@ class Documents:
         for part in self._parts.values():
             by_name = part.doc or ("file", self._text_names[part.file])
             by_content = ("content", hash(frozenset(part.sources.items())))
-            candidates = [*index[by_name], *(text for text in index[by_content] if _may_join(part, text[0]))]
+            candidates = [
+                *index[by_name][-_NAMESAKES:],
+                *(text for text in index[by_content] if _may_join(part, text[0])),
+            ]
             text = next((text for text in candidates if all(_agree(part, other) for other in text)), None)
             if text is None:
                 texts.append(text := [])
             text.append(part)
             for key in (by_name, by_content):
-                if not any(text is known for known in index[key]):
+                if not any(text is known for known in index[key][-_NAMESAKES:]):
                     index[key].append(text)
         return texts
 
@@ -100,8 +108,11 @@ class Documents:
             part = self._parts[file, item.segment.doc]
             if part.copies:
                 key = (item.segment.id, (item.system, item.target_lang))
-                text = next((copy.rated[key] for copy in part.copies if key in copy.rated), item.target)
-                item = _on_text(item, text, part.own_layers)
+                text = next((copy.rated[key] for copy in part.copies if key in copy.rated), None)
+                first = next(copy for copy in part.copies if key[0] in copy.sources and key[1] in copy.slots)
+                if key not in part.rated and (text is not None or part is not first):
+                    continue  # this rater skipped it, and another file brings it
+                item = _on_text(item, item.target if text is None else text, part.own_layers)
             if part.name != part.doc:
                 item = replace(item, segment=replace(item.segment, doc=part.name))
             yield replace(item, system=part.system) if part.system else item
@@ -132,7 +143,7 @@ def _agree(a: _Part, b: _Part) -> bool:
 def _may_join(a: _Part, b: _Part) -> bool:
     """For parts with different names. With no sources to go by, the translations must be the same."""
     if any(source is not None for source in a.sources.values()):
-        return not (a.doc and b.doc) or not a.slots & b.slots
+        return a.doc == b.doc or not (a.doc and b.doc) or not a.slots & b.slots
     texts, others = ({(name, text) for (name, _), text in part.rated.items()} for part in (a, b))
     return 2 * len(texts & others) > len(texts)
 
@@ -166,6 +177,7 @@ def _join_raters(text: list[_Part], notify: Notify) -> None:
             part.copies = copies
             name = distinct_names([copy.file for copy in copies])[copies.index(part)]
             recurring = {layer for other in copies if other is not part for layer in other.layers & part.layers}
+            recurring |= part.layers if part.layers == {MAIN} else set()
             part.own_layers = {layer: name if len(part.layers) == 1 else f"{name}/{layer}" for layer in recurring}
             if recurring:
                 notify(f"{part.file}: another file rates the same translations, so these ratings are the layer {name}")

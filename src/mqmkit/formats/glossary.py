@@ -1,13 +1,14 @@
 """Read a glossary, from a table or from TBX, as terms that serve in either direction."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain, islice, permutations
 from pathlib import Path
 
 from mqmkit.core import limits
 from mqmkit.core.errors import InputError
+from mqmkit.core.languages import fits
 from mqmkit.core.model import Notify, Term
 from mqmkit.formats import delimited, workbook
 from mqmkit.formats.base import InputFile
@@ -37,10 +38,14 @@ _ALLOWED = re.compile(
     "|regulated|bevorzugt|erlaubt|^ok$|^use$|^$"
 )
 _YES = {"yes", "y", "true", "1", "x", "ja", "wahr", "oui", "vrai", "✓"}
+_KEEP = {"do not translate", "dnt"}
 _NO = {"", "no", "n", "false", "0", "-", "nein", "falsch", "non", "faux"}
 
 
-def read_glossary(path: Path, notify: Notify) -> list[Term]:
+def read_glossary(
+    path: Path, notify: Notify, source_langs: Collection[str] = (), target_langs: Collection[str] = ()
+) -> list[Term]:
+    """A TBX file's pairs of terms grow with the square of its languages, so name those of the project."""
     file = InputFile(path.name, path)
     try:
         if path.stat().st_size > limits.FILE_BYTES:
@@ -53,29 +58,33 @@ def read_glossary(path: Path, notify: Notify) -> list[Term]:
         terms = [
             term
             for name, rows in sheets
-            for term in _terms(rows, f"{file.name}, sheet {name}", notify, needs_header=len(sheets) > 1, ragged=True)
+            for term in _terms(
+                rows, f"{file.name}, sheet {name}", notify, target_langs, needs_header=len(sheets) > 1, ragged=True
+            )
         ]
     elif re.match(r"\s*<(\?xml|!|martif|tbx)", head_text(head), re.I):
         from mqmkit.formats.xml.tbx import read_terms
 
-        terms = read_terms(file)
+        terms = read_terms(file, source_langs, target_langs)
     else:
         rows = delimited.rows(file, None, lambda cell: bool(heading(cell, _ROLES)[0]))
-        terms = list(_terms(rows, file.name, notify, needs_header=False, ragged=False))
+        terms = list(_terms(rows, file.name, notify, target_langs, needs_header=False, ragged=False))
     if not terms:
         raise InputError(f"{file.name}: no terms found; give each a row, under the headers source and target")
     return list(dict.fromkeys(terms))
 
 
 def _header(cells: list[str]) -> list[Column] | None:
-    columns = [column if not column.system else replace(column, role="") for column in headed(cells, _ROLES)]
+    columns = [column if not column.system else replace(column, role="") for column in headed(cells, (), _ROLES)]
     roles = [column.role for column in columns]
     languages = {column.language for column in columns if column.role == LANGUAGE}
     sides = len(languages) + ("source" in roles) + ("target" in roles or "forbidden" in roles)
     return columns if sides > 1 or (roles == ["forbidden"]) else None
 
 
-def _terms(rows: Iterator[Row], where: str, notify: Notify, *, needs_header: bool, ragged: bool) -> Iterator[Term]:
+def _terms(
+    rows: Iterator[Row], where: str, notify: Notify, target_langs: Collection[str], *, needs_header: bool, ragged: bool
+) -> Iterator[Term]:
     first = list(islice(rows, 30))
     widest = 0
     for at, (_, cells) in enumerate(first):
@@ -90,18 +99,23 @@ def _terms(rows: Iterator[Row], where: str, notify: Notify, *, needs_header: boo
             return
         columns = _guessed([cells for _, cells in first], where)
         notify(f"{where}: no header, so the first column is taken as the source term and the second as its translation")
-    unknown: dict[str, None] = {}
+    languages = [column for column in columns if column.role == LANGUAGE]
+    languages.sort(key=lambda column: any(tag and fits(tag, column.language) for tag in target_langs))
+    source = next(chain((column for column in columns if column.role == "source"), languages), None)
+    concepts = []
     for line, cells in chain(first, rows):
         if not ragged and any(map(str.strip, cells[len(columns) :])):
             raise InputError(
                 f"{where}, line {line}: {len(cells)} cells under {len(columns)} headers; "
                 'put a term that has the separator in it in "…"'
             )
-        yield from _row_terms(
-            list(zip(columns, (" ".join(cell.split()) for cell in cells), strict=False)), columns, unknown
-        )
-    if unknown:
-        notify(f"{where}: terms with the status {listed(list(unknown))} count as allowed; write forbidden to ban one")
+        concepts.append(_Concept(columns, cells, source))
+    statuses = {folded(concept.cell("status")) for concept in concepts} - _KEEP
+    if unknown := sorted(status for status in statuses if not (_ALLOWED.search(status) or _FORBIDDEN.search(status))):
+        notify(f"{where}: terms with the status {listed(unknown)} count as allowed; write forbidden to ban one")
+    allowed = {word for concept in concepts if not concept.bans for word in concept.words.items()}
+    for concept in concepts:
+        yield from concept.terms(allowed)
 
 
 def _guessed(rows: list[list[str]], where: str) -> list[Column]:
@@ -122,37 +136,54 @@ def _guessed(rows: list[list[str]], where: str) -> list[Column]:
     return columns
 
 
-def _row_terms(row: list[tuple[Column, str]], columns: list[Column], unknown: dict[str, None]) -> Iterator[Term]:
-    def cell(role: str) -> str:
-        return next((text for column, text in row if column.role == role and text), "")
+class _Concept:
+    """One row: a term in each of the table's languages."""
 
-    source_lang, target_lang = language_of(cell("source_lang")), language_of(cell("target_lang"))
-    sides = [column for column in columns if column.role in ("source", "target", LANGUAGE)]
-    source = next((column for column in sides if column.role == "source"), None) or next(
-        (column for column in sides if column.role == LANGUAGE), None
-    )
-    language = {c.at: c.language or (source_lang if c is source else target_lang) for c in sides}
-    texts = {column.at: text for column, text in row}
-    source_text, source_language = (texts.get(source.at, ""), language[source.at]) if source else ("", "")
-    targets = [column for column in sides if column is not source]
-    note = "; ".join(text for column, text in row if column.role == "note" and text)
-    banned: set[int] = set()  # the columns whose term is forbidden
-    for column, text in row:
-        concerned = [side for side in sides if side.language == column.language] if column.language else targets
-        value = folded(text)
-        if (column.role == "status" and _FORBIDDEN.search(value)) or (column.role == "forbidden" and value in _YES):
-            banned.update(side.at for side in concerned)
-        elif column.role == "status" and not _ALLOWED.search(value):
-            unknown[text] = None
-        elif column.role == "forbidden" and value not in _NO:
-            tag = column.language or (language[targets[0].at] if len(targets) == 1 else target_lang)
-            for word in filter(None, map(str.strip, re.split("[;|,]", text))):
-                yield Term(source_text, word, source_language, tag, True, note)
-    if source_text and (folded(cell("keep")) in _YES or folded(cell("status")) in ("do not translate", "dnt")):
-        texts |= {column.at: source_text for column in targets if not texts.get(column.at)}
-    for a, b in permutations(sides, 2):
-        text, translation = texts.get(a.at, ""), texts.get(b.at, "")
-        # The other direction is open only where both languages are known, as a term with none fits any text.
-        reverse = text and language[a.at] and language[b.at] and language[a.at] != language[b.at]
-        if translation and (a is source or (reverse and a.at not in banned)) and (text or b.at in banned):
-            yield Term(text, translation, language[a.at], language[b.at], b.at in banned, note)
+    def __init__(self, columns: list[Column], cells: list[str], source: Column | None) -> None:
+        self.source = source
+        self.row = [(column, " ".join(cell.split())) for column, cell in zip(columns, cells, strict=False)]
+        self.sides = [column for column in columns if column.role in ("source", "target", LANGUAGE)]
+        self.words = dict.fromkeys(self.sides, "") | {column: text for column, text in self.row if column in self.sides}
+        self.bans = [
+            column
+            for column, text in self.row
+            if (column.role == "status" and _FORBIDDEN.search(folded(text)))
+            or (column.role == "forbidden" and folded(text) in _YES)
+        ]
+
+    def cell(self, role: str) -> str:
+        return next((text for column, text in self.row if column.role == role and text), "")
+
+    def language(self, side: Column | None) -> str:
+        stated = self.cell("source_lang" if side is self.source else "target_lang")
+        return (side.language if side else "") or language_of(stated)
+
+    def _banned(self, allowed: set[tuple[Column, str]]) -> set[Column]:
+        """A status that names no language is about the translation, unless other rows show that to be the good word."""
+        doubted = [side for side, word in self.words.items() if word and (side, word) not in allowed]
+        targets = [side for side in self.sides if side is not self.source]
+        unnamed = doubted if len(doubted) == 1 and doubted[0].role == LANGUAGE else targets
+        return {
+            side
+            for ban in self.bans
+            for side in ([side for side in self.sides if side.language == ban.language] if ban.language else unnamed)
+        }
+
+    def terms(self, allowed: set[tuple[Column, str]]) -> Iterator[Term]:
+        source = self.words[self.source] if self.source else ""
+        targets = [side for side in self.sides if side is not self.source]
+        note = "; ".join(text for column, text in self.row if column.role == "note" and text)
+        for column, text in self.row:
+            if column.role == "forbidden" and folded(text) not in _YES | _NO:
+                language = column.language or (self.language(targets[0]) if len(targets) == 1 else "")
+                for word in filter(None, map(str.strip, re.split("[;|,]", text))):
+                    yield Term(source, word, self.language(self.source), language, True, note)
+        keep = folded(self.cell("keep")) in _YES or folded(self.cell("status")) in _KEEP
+        banned = self._banned(allowed) if self.bans else set()
+        for a, b in permutations(self.sides, 2):
+            text, translation = (self.words[side] or (source if keep else "") for side in (a, b))
+            languages = self.language(a), self.language(b)
+            # The other direction is open only where both languages are known, as a term with none fits any text.
+            is_open = a is self.source or (all(languages) and languages[0] != languages[1])
+            if is_open and translation and a not in banned and (text or b in banned):
+                yield Term(text, translation, *languages, b in banned, note)

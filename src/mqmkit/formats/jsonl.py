@@ -13,7 +13,7 @@ from mqmkit.core.languages import normalise
 from mqmkit.core.model import MAIN, Code, Issue, Notify, Rating, Record, Segment, State, Translation
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
 from mqmkit.formats.reading import Ids, in_language
-from mqmkit.formats.text import head_text, open_text
+from mqmkit.formats.text import head_of, head_text, lines_of, open_text, whole_text
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=1_000_000_000)]
 
@@ -62,11 +62,15 @@ class _Line(Record, frozen=True):
 
 _DECODER = msgspec.json.Decoder(_Line, strict=False)
 _KEYS = msgspec.json.Decoder(dict[str, msgspec.Raw])
+_ARRAY = re.compile(r"\s*\[\s*\{")
 _KNOWN = frozenset(_Line.__struct_fields__)
 
 
 def sniff(head: bytes) -> bool:
-    first, _, rest = head_text(head).lstrip().replace("\r", "\n").partition("\n")
+    text = head_text(head).lstrip()
+    if _ARRAY.match(text):
+        return re.search(r'"target"\s*:', text, re.I) is not None
+    first, _, rest = text.replace("\r", "\n").partition("\n")
     whole = first.rstrip().endswith("}") or not rest
     return first.startswith("{") and whole and re.search(r'"target"\s*:', first, re.I) is not None
 
@@ -77,48 +81,61 @@ def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Tran
 
 def _translations(file: InputFile, options: ReadOptions) -> Iterator[Translation]:
     ids = Ids()
+    for number, place, text in _objects(file, options):
+        try:
+            line = _decoded(text)
+            ratings = _ratings(line)
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            raise InputError(
+                f"{file.name}, {place}: {error}; "
+                'each line must be one JSON object, such as {"source": "Yes", "target": "Ja"}'
+            ) from None
+        doc, system = _text(line.doc), _text(line.system)
+        language = normalise(line.target_lang or "")
+        segment = Segment(
+            id=_text(line.id) or ids.by_source(doc, line.source, (system, language)),
+            source=line.source,
+            doc=doc,
+            source_lang=normalise(line.source_lang or ""),
+            codes=line.source_codes,
+            words=line.words,
+            reference=line.reference,
+            key=line.key or "",
+            note=line.note or "",
+            max_length=line.max_length,
+            file=line.file or file.name,
+            line=(line.line or 0) if line.file else number,
+            place=line.place or "",
+        )
+        yield Translation(
+            segment,
+            line.target or "",
+            system,
+            language,
+            line.target_codes,
+            locked=bool(line.locked),
+            match_rate=line.match_rate,
+            fuzzy=bool(line.fuzzy),
+            excluded=bool(line.excluded),
+            correction=line.correction,
+            ratings=ratings,
+        )
+
+
+def _objects(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, str, str]]:
+    """Each object's line, place and text. People also save them as one JSON array."""
     with open_text(file, options.encoding) as stream:
-        for number, text in enumerate(stream, 1):
-            if text.isspace():
-                continue
-            try:
-                line = _decoded(text)
-                ratings = _ratings(line)
-            except (msgspec.DecodeError, ValueError, RecursionError) as error:
-                raise InputError(
-                    f"{file.name}, line {number}: {error}; "
-                    'each line must be one JSON object, such as {"source": "Yes", "target": "Ja"}'
-                ) from None
-            doc, system = _text(line.doc), _text(line.system)
-            language = normalise(line.target_lang or "")
-            segment = Segment(
-                id=_text(line.id) or ids.by_source(doc, line.source, (system, language)),
-                source=line.source,
-                doc=doc,
-                source_lang=normalise(line.source_lang or ""),
-                codes=line.source_codes,
-                words=line.words,
-                reference=line.reference,
-                key=line.key or "",
-                note=line.note or "",
-                max_length=line.max_length,
-                file=line.file or file.name,
-                line=(line.line or 0) if line.file else number,
-                place=line.place or "",
-            )
-            yield Translation(
-                segment,
-                line.target or "",
-                system,
-                language,
-                line.target_codes,
-                locked=bool(line.locked),
-                match_rate=line.match_rate,
-                fuzzy=bool(line.fuzzy),
-                excluded=bool(line.excluded),
-                correction=line.correction,
-                ratings=ratings,
-            )
+        if not _ARRAY.match(head_text(head_of(file.path))):
+            for number, text in enumerate(lines_of(stream, file), 1):
+                if not text.isspace():
+                    yield number, f"line {number}", text
+            return
+        try:
+            items = msgspec.json.decode(whole_text(stream, file), type=list[msgspec.Raw])
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise InputError(f"{file.name}: {error}; correct the array, or give one object a line") from None
+    for number, item in enumerate(items, 1):
+        yield 0, f"item {number}", bytes(item).decode()
 
 
 def _decoded(text: str) -> _Line:

@@ -12,7 +12,7 @@ from mqmkit.core.model import Notify, Segment, Translation
 from mqmkit.formats.base import Format, InputFile, ReadOptions
 from mqmkit.formats.language_names import in_path
 from mqmkit.formats.reading import listed
-from mqmkit.formats.text import head_text, open_text
+from mqmkit.formats.text import head_text, open_text, whole_text
 
 _Key = tuple[str, ...]
 _DEPTH = 64
@@ -37,7 +37,7 @@ class Strings:
 
 def load(file: InputFile, options: ReadOptions, notify: Notify) -> Strings:
     with open_text(file, options.encoding) as stream:
-        text = stream.read()
+        text = whole_text(stream, file)
     leaves = _json_leaves(text, file.name) if file.format == "json" else _yaml_leaves(text, file.name)
     language = ""
     roots = {key[0] for key, _ in leaves}

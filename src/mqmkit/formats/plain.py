@@ -8,14 +8,14 @@ from pathlib import Path
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Segment, Translation
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
-from mqmkit.formats.text import open_text
+from mqmkit.formats.text import lines_of, open_text
 from mqmkit.formats.writing import Losses, spelled
 
 
 def lines(file: InputFile, options: ReadOptions) -> Iterator[str]:
     """Only CR and LF end a line: other separators are part of the text."""
     with open_text(file, options.encoding) as stream:
-        for number, line in enumerate(stream, 1):
+        for number, line in enumerate(lines_of(stream, file), 1):
             if "\0" in line:
                 raise InputError(f"{file.name}, line {number}: this is not a text file; save it as plain UTF-8 text")
             yield line.removesuffix("\n")

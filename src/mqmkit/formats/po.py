@@ -14,7 +14,7 @@ from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
 from mqmkit.formats.csv_table import described
 from mqmkit.formats.language_names import language_of
 from mqmkit.formats.reading import Ids
-from mqmkit.formats.text import encoding_of, head_of, head_text, open_text
+from mqmkit.formats.text import encoding_of, head_of, head_text, lines_of, open_text
 from mqmkit.formats.writing import Losses, spelled
 
 _LINE = re.compile(r'(?:(msgctxt|msgid_plural|msgid|msgstr(?:\[\d{1,2}\])?)\s*)?"([^"\\]*(?:\\.[^"\\]*)*)"')
@@ -94,7 +94,7 @@ def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Tran
     source_lang = target_lang = ""
     singular, only_one = 0, True
     with open_text(file, _encoding(file, options.encoding)) as stream:
-        for entry in _entries(stream, file.name):
+        for entry in _entries(lines_of(stream, file), file.name):
             strings = {keyword: _unescaped(text) for keyword, text in entry.strings.items()}
             msgid, context, plural = strings["msgid"], strings.get("msgctxt", ""), strings.get("msgid_plural")
             if not msgid and not context:

@@ -1,7 +1,7 @@
 """What several readers share: ids for segments that have none, and the choice of one language."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -32,26 +32,26 @@ class Ids:
         return str(self._numbers.setdefault((text, self._count((text, column))), len(self._numbers) + 1))
 
 
-def chosen_languages(present: Iterable[str], wanted: str, where: str) -> set[str]:
-    """Which target languages `--target-lang` keeps: a sole one is renamed, of several some are picked."""
-    languages = set(present)
-    declared = sorted(languages - {""})
+def chosen_languages(present: Iterable[str], wanted: str, where: str) -> dict[str, str]:
+    """The target languages that `--target-lang` keeps, and their tags then: it renames a sole one, or picks."""
+    wanted = normalise(wanted)
+    declared = sorted(set(present) - {""})
     if len(declared) <= 1:
-        return languages
-    if chosen := {tag for tag in declared if tag == normalise(wanted)} or {t for t in declared if fits(wanted, t)}:
-        return chosen
+        return dict.fromkeys(("", *declared), wanted)
+    if chosen := [tag for tag in declared if tag == wanted] or [tag for tag in declared if fits(wanted, tag)]:
+        return {"": wanted} | {tag: tag for tag in chosen}
     raise InputError(f"{where}: there is no {wanted} text, only {listed(declared, 30)}; name one with --target-lang")
 
 
+def only_chosen(items: Iterable[Translation], chosen: Mapping[str, str]) -> Iterator[Translation]:
+    return (replace(item, target_lang=chosen[item.target_lang]) for item in items if item.target_lang in chosen)
+
+
 def in_language(read: Callable[[], Iterable[Translation]], wanted: str | None, where: str) -> Iterator[Translation]:
-    if not wanted:
+    if wanted:
+        yield from only_chosen(read(), chosen_languages((item.target_lang for item in read()), wanted, where))
+    else:
         yield from read()
-        return
-    chosen = chosen_languages((item.target_lang for item in read()), wanted, where)
-    rename = len(chosen - {""}) <= 1
-    for item in read():
-        if item.target_lang in chosen:
-            yield replace(item, target_lang=normalise(wanted)) if rename else item
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

@@ -1,5 +1,6 @@
 """Every format, and how one is chosen for a file."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -55,12 +56,19 @@ def identified(file: InputFile, name: str | None = None) -> InputFile:
     )
 
 
+def plausible(file: InputFile) -> bool:
+    """Whether to read a file that nobody named. A readme can have a table in it, and a backup is not a delivery."""
+    if file.name.lower().endswith(("~", ".bak", ".orig")):
+        return False
+    return BY_NAME.get(file.format) in xml.FORMATS or _by_extension(file.name, READABLE) is not None
+
+
 def _recognised(file: InputFile, head: bytes) -> Format | None:
     hinted = _by_extension(file.name, READABLE)
     if hinted is locale_files.YAML:
         return hinted
     found = next((known for known in READABLE if known.sniff and known.sniff(head)), hinted)
-    if found is jsonl.FORMAT and hinted is locale_files.JSON and b'"source"' not in head and b"\n{" not in head:
+    if found is jsonl.FORMAT and hinted is locale_files.JSON and not re.search(rb'"source"|\n\{|\[\s*\{', head):
         return hinted  # a locale file on one line, with a string called "target"
     if found is locale_files.JSON and hinted is jsonl.FORMAT:
         return hinted

@@ -87,6 +87,8 @@ def _language(cell: str) -> str:
 def _limit(cell: str, where: str, line: int) -> int | None:
     if not re.search(r"\d", cell):  # "none", "n/a", "-"
         return None
+    if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?\d", cell):
+        cell = f"{float(cell):.15g}"
     if not (number := re.fullmatch(r"\D*?(\d{1,3}(?:[,.\s'’]\d{3})+|\d{1,9})(?:[.,]0{1,2})?\D*", cell)):
         raise InputError(f"{where}, line {line}: the length limit {cell!r} is no whole number; write it like 40")
     return int(re.sub(r"\D", "", number[1])) or None

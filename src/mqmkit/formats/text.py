@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
+from mqmkit.core import limits
 from mqmkit.core.errors import InputError
 from mqmkit.formats.base import InputFile
 
 HEAD = 65_536  # the bytes that a format is recognised by
+LONGEST_LINE = 100 * limits.SEGMENT_CHARACTERS  # leaves room for several texts and their marks
+_WHOLE_BYTES = 100_000_000  # for a format that is parsed in one piece
 _SAMPLE = 4_000_000  # the bytes that an encoding is recognised by
 
 
@@ -18,11 +22,11 @@ def head_of(path: Path, size: int = HEAD) -> bytes:
 
 
 def encoding_of(data: bytes) -> str:
+    if data.isascii() and b"\0" not in data:  # what follows the sample may not be
+        return "utf-8"
     import chardet
 
-    # Ordinary ASCII, such as "a+b-c" or "~{", can pass for these two.
-    found = chardet.detect(data, max_bytes=_SAMPLE, prefer_superset=True, exclude_encodings=("utf-7", "hz"))
-    return "utf-8" if data.isascii() and b"\0" not in data else found["encoding"] or "utf-8"
+    return chardet.detect(data, max_bytes=_SAMPLE, prefer_superset=True)["encoding"] or "utf-8"
 
 
 def head_text(head: bytes) -> str:
@@ -48,6 +52,25 @@ def open_text(file: InputFile, encoding: str | None = None, newline: str | None 
                 f"{file.name}, line {_first_bad_line(file.path, encoding)}: this is not {encoding} text; "
                 "save the file as UTF-8, or name its encoding with --encoding"
             ) from None
+
+
+def lines_of(stream: TextIO, file: InputFile) -> Iterator[str]:
+    """The lines, none of which can fill the memory."""
+    for number, line in enumerate(iter(partial(stream.readline, LONGEST_LINE), ""), 1):
+        if len(line) == LONGEST_LINE:
+            raise InputError(
+                f"{file.name}, line {number}: over {LONGEST_LINE:,} characters long, where the limit of a segment is "
+                f"{limits.SEGMENT_CHARACTERS:,}; split it"
+            )
+        yield line
+
+
+def whole_text(stream: TextIO, file: InputFile) -> str:
+    if file.path.stat().st_size > _WHOLE_BYTES:
+        raise InputError(
+            f"{file.name}: a JSON or YAML file can have {_WHOLE_BYTES:,} bytes; split it, or use JSON Lines"
+        )
+    return stream.read()
 
 
 def _first_bad_line(path: Path, encoding: str) -> int:

@@ -14,7 +14,7 @@ from mqmkit.core.model import MAIN, Issue, Notify, Rating, Side, Span, Translati
 from mqmkit.core.spans import with_spans
 from mqmkit.formats import delimited, tables
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
-from mqmkit.formats.columns import find_table, is_heading
+from mqmkit.formats.columns import SYSTEM_SUFFIX, find_table, is_heading
 from mqmkit.formats.reading import in_language
 from mqmkit.formats.text import head_text
 from mqmkit.formats.writing import Losses, spelled
@@ -184,8 +184,7 @@ def _headers(columns: list[tuple[str, str]]) -> list[str]:
     systems, languages = ({column[at] for column in columns} for at in (0, 1))
     if len(languages) > 1:
         return [f"{system} {tag}" if len(systems) > 1 else f"target {tag}" for system, tag in columns]
-    # A system that is called "ref" or "source" would be read as that.
-    return [f"{system} (system)" if is_heading(system) else system or "target" for system, _ in columns]
+    return [system + SYSTEM_SUFFIX if is_heading(system) else system or "target" for system, _ in columns]
 
 
 def _opening(export: Export, issue: Issue) -> str:

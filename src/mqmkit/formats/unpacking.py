@@ -52,6 +52,7 @@ class Unpacker:
         self._scratch = scratch
         self._numbers = count(1)
         self._room = limits.FILE_BYTES
+        self._contents: dict[Path, list[Found]] = {}
         self.clutter: list[str] = []
         folders = [os.path.abspath(path.parent) for path in paths if _is_far(path)]  # noqa: PTH100
         try:
@@ -89,7 +90,13 @@ class Unpacker:
                 else:
                     self.clutter.append(f"{inner} (a link out of the folder, or no ordinary file)")
 
-    def _opened(self, found: Found, depth: int = 0) -> Iterator[Found]:
+    def _opened(self, found: Found, depth: int = 0) -> list[Found]:
+        """What a file holds. One that is named twice is unpacked once."""
+        if (real := found.path.resolve()) not in self._contents:
+            self._contents[real] = list(self._content(found, depth))
+        return self._contents[real]
+
+    def _content(self, found: Found, depth: int) -> Iterator[Found]:
         if found.path.stat().st_size > limits.FILE_BYTES:
             raise InputError(f"{found.name}: larger than the limit of {limits.FILE_BYTES:,} bytes; split the file")
         magic = head_of(found.path, 10)

@@ -117,7 +117,10 @@ def _translations(file: InputFile, options: ReadOptions) -> list[Translation]:
     for line, (system, doc, in_doc, overall, rater, source, target, kind, severity, extra) in _records(file, options):
         (source, source_spans), (target, target_spans) = _unmarked(source), _unmarked(target)
         kind, severity, rater = kind.strip(), severity.strip(), rater.strip()
-        place = (doc.strip(), in_doc.strip(), overall.strip()) if in_doc or overall else (doc.strip(), "", source)
+        # With no ids, the source tells the segments apart.
+        place = (
+            (doc.strip(), in_doc.strip(), overall.strip()) if in_doc or overall else (doc.strip(), "", f"\n{source}")
+        )
         first_source, _ = sources.setdefault(place, (source, line))
         if (item := items.get((system.strip(), place))) is None:
             item = items[system.strip(), place] = _Item(target)
@@ -177,7 +180,7 @@ def _segments(
     segments = {}
     for number, (place, (source, line)) in enumerate(sources.items(), 1):
         doc, in_doc, overall = place
-        name = (overall_ids and overall != source and overall) or in_doc or str(number)
+        name = (overall_ids and not overall.startswith("\n") and overall) or in_doc or str(number)
         source_lang, target_lang = languages[doc]
         segments[place] = Segment(name, source or None, doc, source_lang, file=file.name, line=line), target_lang
     return segments

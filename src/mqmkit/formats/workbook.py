@@ -69,11 +69,11 @@ def sheets(file: InputFile, wanted: str | None, notify: Notify) -> list[tuple[st
                 chosen = [sheet.name for sheet in about if sheet.visible == SheetVisibleEnum.Visible]
                 if hidden := [name for name in names if name not in chosen]:
                     notify(f"{file.name}: passed over hidden sheets: {listed(hidden)}; --sheet reads one")
-            loaded = [(name, book.get_sheet_by_name(name)) for name in chosen]
+            loaded = [(name, book.get_sheet_by_name(name, load_merged_cells=False)) for name in chosen]
             return [(name, _rows(sheet)) for name, sheet in loaded if sheet.height]
     except PasswordError:
         raise InputError(f"{file.name}: the workbook has a password; save a copy without one") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise InputError(f"{file.name}: not a readable workbook ({error}); open it and save it as .xlsx") from None
 
 
@@ -85,21 +85,43 @@ def _check_size(file: InputFile) -> None:
         if sum(member.file_size for member in archive.infolist()) > limits.FILE_BYTES:
             raise InputError(f"{file.name}: unpacks to more than {limits.FILE_BYTES:,} bytes; split the workbook")
         for member in archive.infolist():
-            last_column, last_row = b"Z", 0
+            last_column, last_row, repeated = b"Z", 0, 0
             with archive.open(member) as stream:  # reading it all also proves the stated size
                 while chunk := stream.read(1 << 22):
+                    if member.filename == "content.xml":
+                        repeated += _repeated_bytes(chunk)
                     if "worksheets/" not in member.filename:
                         continue
                     last_column = max([last_column, *_FAR_CELL.findall(chunk)], key=lambda name: (len(name), name))
                     value = max(chunk.rfind(b"</v>"), chunk.rfind(b"</is>"), 0)
                     if row := re.match(rb'<row r="(\d{1,9})"', chunk[chunk.rfind(b"<row ", 0, value) :]):
                         last_row = int(row[1])
+            if repeated > limits.FILE_BYTES:
+                raise InputError(
+                    f"{file.name}: its repeats come to over {limits.FILE_BYTES:,} bytes; delete the filler"
+                )
             width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last_column)))
             if width * last_row > _CELLS:
                 raise InputError(
                     f"{file.name}: a sheet reaches to {last_column.decode()}{last_row}, which is more than "
                     f"{_CELLS:,} cells; delete the stray cells far from the table"
                 )
+
+
+def _repeated_bytes(xml: bytes) -> int:
+    """About the memory that OpenDocument's repeated rows and cells will take. Empty ones take none."""
+    total = 0
+    for row in xml.split(b"<table:table-row"):
+        if b"-repeated=" in row and b"value-type" in row:
+            cells = row.split(b"<table:table-cell")
+            filled = sum(_repeats(cell) * len(cell) for cell in cells[1:] if b"value-type" in cell)
+            total += _repeats(cells[0]) * filled
+    return total
+
+
+def _repeats(element: bytes) -> int:
+    found = re.search(rb"-repeated=.(\d{1,18})", element)
+    return int(found[1]) if found else 1
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

@@ -1,0 +1,182 @@
+"""What every format in the table must do."""
+
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import Issue, Rating, Segment, Translation
+from mqmkit.formats.base import InputFile, ReadOptions
+from mqmkit.formats.delivery import open_delivery
+from mqmkit.formats.table import BY_NAME, FORMATS, ONE_LANGUAGE, READABLE, WRITABLE, identified, writer_for
+from tests.formats.files import pairs, put, read, refusal, workbook, write
+
+PAIRS = [("Close the door", "Schließe die Tür 🚪"), ("It's 5 km", "يبعد 5 كم")]
+SOURCES, TARGETS = zip(*PAIRS, strict=True)
+
+
+def each(template):
+    return "".join(template.format(n=n, s=s, t=t) for n, (s, t) in enumerate(PAIRS, 1))
+
+
+def xliff(root="", header="", unit='<trans-unit id="{n}"><source>{s}</source><target>{t}</target></trans-unit>\n'):
+    return (
+        f'<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2" {root}>\n<file original="a" '
+        f'source-language="en" target-language="de">{header}<body>{each(unit)}</body></file></xliff>'
+    )
+
+
+SAMPLES = {
+    "jsonl": each('{{"source": "{s}", "target": "{t}"}}\n'),
+    "csv": "source,target\n" + each("{s},{t}\n"),
+    "tsv": "source\ttarget\n" + each("{s}\t{t}\n"),
+    "wmt": "system\tdoc\tdoc_id\tseg_id\trater\tsource\ttarget\tcategory\tseverity\n"
+    + each("A\td\t{n}\t{n}\tr\t{s}\t<v>{t}</v>\tOther\tMinor\n"),
+    "translate5": "source,target\n" + each('{s},"<mqm:issue xml:id=""x{n}"" type=""Style"">{t}</mqm:issue>"\n'),
+    "po": each('msgid "{s}"\nmsgstr "{t}"\n\n'),
+    "json": json.dumps(dict(zip("ab", TARGETS, strict=True)), ensure_ascii=False, indent=1),
+    "yaml": each("k{n}: {t}\n"),
+    "text": each("{t}\n"),
+    "xliff": xliff(),
+    "xcode": xliff(header='<header><tool tool-id="com.apple.dt.xcode" tool-name="Xcode"/></header>'),
+    "sdlxliff": xliff(root='xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0"'),
+    "xliff2": '<xliff version="2.0" xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="en" trgLang="de">'
+    + '<file id="f">'
+    + each('<unit id="{n}"><segment><source>{s}</source><target>{t}</target></segment></unit>\n')
+    + "</file></xliff>",
+    "tmx": '<tmx version="1.4"><header srclang="en"/><body>'
+    + each('<tu><tuv xml:lang="en"><seg>{s}</seg></tuv><tuv xml:lang="de"><seg>{t}</seg></tuv></tu>\n')
+    + "</body></tmx>",
+}
+SOURCE_FILES = {
+    "json": json.dumps(dict(zip("ab", SOURCES, strict=True))),
+    "yaml": each("k{n}: {s}\n"),
+    "text": each("{s}\n"),
+}
+NAMES = [known.name for known in READABLE]
+TEXT_NAMES = [name for name in NAMES if name != "excel"]
+
+
+def sample(name, folder, encoding="utf-8", line_end="\n"):
+    """The file, and the options that it takes to read it."""
+    extension = (BY_NAME[name].extensions or (".xlf",))[0]
+    path = folder / f"sample{extension}"
+    if name == "excel":
+        return workbook(path, Texts=[("source", "target"), *PAIRS]), {}
+    put(path, SAMPLES[name].replace("\n", line_end), encoding)
+    return path, {"source": put(folder / f"source{extension}", SOURCE_FILES[name])} if name in ONE_LANGUAGE else {}
+
+
+def test_names_are_unique():
+    assert len(BY_NAME) == len(FORMATS)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_gives_texts_ids_and_places(name, tmp_path):
+    path, options = sample(name, tmp_path)
+    with open_delivery([path], ReadOptions(**options), print) as delivery:
+        items = list(delivery.translations)
+        assert items == list(delivery.translations)
+        assert (delivery.files[0].name, delivery.files[0].format) == (path.name, name)
+    assert pairs(items) == PAIRS
+    assert len({(item.segment.doc, item.segment.id) for item in items}) == 2
+    assert {item.segment.file for item in items} == {path.name}
+    assert 0 < items[0].segment.line < items[1].segment.line
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in ("yaml", "text")])
+def test_is_recognised_without_its_extension(name, tmp_path):
+    path, options = sample(name, tmp_path)
+    assert pairs(read(path.rename(tmp_path / "upload"), **options)) == PAIRS
+
+
+@pytest.mark.parametrize("name", TEXT_NAMES)
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_reads_what_windows_and_old_macs_save(name, encoding, line_end, tmp_path):
+    path, options = sample(name, tmp_path, encoding, line_end)
+    assert pairs(read(path, **options)) == PAIRS
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_languages_can_be_named(name, tmp_path):
+    path, options = sample(name, tmp_path)
+    items = read(path, source_lang="en_gb", target_lang="DE-at", **options)
+    assert {(item.segment.source_lang, item.target_lang) for item in items} == {("en-GB", "de-AT")}
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("content", [b"", bytes(range(256)) * 4], ids=["empty", "binary"])
+def test_refuses_what_is_not_the_format(name, content, tmp_path):
+    path, options = sample(name, tmp_path)
+    assert path.name in refusal(put(path, content), **options)
+
+
+@pytest.mark.parametrize("name", NAMES)
+@settings(max_examples=25)
+@given(at=st.floats(0, 1), gone=st.sampled_from([0, 1, 9, 10_000]), added=st.sampled_from([*b'"<>{}\t\n\\\0\xff,:']))
+def test_damage_is_never_a_crash(name, tmp_path, at, gone, added):
+    path, options = sample(name, tmp_path)
+    content = path.read_bytes()
+    cut = int(at * len(content))
+    put(path, content[:cut] + bytes([added]) + content[cut + gone :])
+    try:
+        assert read(path, **options)
+    except InputError as error:
+        assert path.name in str(error)
+        assert "\n" not in str(error)
+
+
+ISSUE = Issue("Accuracy/Mistranslation", "major", "target", 0, 3, comment="no")
+ITEMS = [
+    Translation(Segment(str(n), s, "doc", "en"), t, "vendor", "de", ratings=(Rating("main", "reviewed", (ISSUE,)),))
+    for n, (s, t) in enumerate(PAIRS, 1)
+]
+
+
+@pytest.mark.parametrize("name", [known.name for known in WRITABLE])
+def test_what_is_written_reads_back_or_the_loss_is_told(name, tmp_path):
+    path = tmp_path / f"out{(BY_NAME[name].extensions or ('.xlf',))[0]}"
+    if name == "sdlxliff":
+        with pytest.raises(InputError, match="Trados"):
+            write(name, ITEMS, path)
+        return
+    told = write(name, ITEMS, path)
+    if name == "issues":
+        assert path.read_text("utf-8-sig").count("Accuracy/Mistranslation") == 2
+        return
+    back = read(path, source=put(tmp_path / "source.txt", each("{s}\n"))) if name == "text" else read(path)
+    assert pairs(back) == PAIRS
+    marks = [(i.type, i.severity.lower(), i.spans, i.comment) for item in back for r in item.ratings for i in r.issues]
+    if marks:
+        assert marks == [(ISSUE.type, "major", ((0, 3),), "no")] * 2
+    else:
+        assert told
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "expected"),
+    [
+        ("a.JSONL", None, "jsonl"),
+        ("a.tsv", None, "tsv"),
+        ("a.wmt.tsv", None, "wmt"),
+        ("a.issues.csv", None, "issues"),
+        ("a.csv", "Translate5", "translate5"),
+        ("a", "xlf", "xliff"),
+    ],
+)
+def test_choice_of_writer(path, name, expected):
+    assert writer_for(Path(path), name).name == expected
+
+
+@pytest.mark.parametrize(("path", "name"), [("a.docx", None), ("a.csv", "yaml")])
+def test_no_writer_lists_the_choices(path, name):
+    with pytest.raises(InputError, match=r"jsonl \(\.jsonl.*translate5"):
+        writer_for(Path(path), name)
+
+
+def test_an_unknown_input_format_lists_the_choices(tmp_path):
+    with pytest.raises(InputError, match="jsonl"):
+        identified(InputFile("a", put(tmp_path / "a", "x")), "word")

@@ -1,0 +1,84 @@
+"""Glossaries in tables and in TBX."""
+
+import pytest
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import Term
+from mqmkit.formats.glossary import read_glossary
+from tests.formats.files import put, workbook
+
+
+def entries(path, *languages):
+    terms = read_glossary(path, print)
+    return {
+        (t.source, t.target, t.forbidden) for t in terms if not languages or (t.source_lang, t.target_lang) == languages
+    }
+
+
+FILE = {("file", "Datei", False), ("file", "File", True)}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "source,target,status\nfile,Datei,preferred\nfile,File,forbidden\n",
+        "Our terms\n\nSource term;Target term;Usage\n file ;Datei;\nfile;File;Do not use\n",
+        "Term\tPreferred\tForbidden\nfile\tDatei\tFile\n",
+        "term,translation,forbidden\nfile,Datei,no\nfile,File,YES\n",
+        "file,Datei\nfile,File,deprecated\n",
+    ],
+)
+def test_without_languages_there_is_one_direction(tmp_path, content):
+    assert entries(put(tmp_path / "a.csv", content)) == FILE
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "en,de,status,note\nfile,Datei,preferred,\nfile,File,forbidden,\n",
+        "status,German,English\n,Datei,file\nforbidden,File,file\n",
+        "en,de,de status,fr\nfile,Datei,,fichier\nfile,File,notRecommended,fichier\n",
+        "English,German,Forbidden (German)\nfile,Datei,File\n",
+        "source,target,source language,target language,status\nfile,Datei,en,de,\nfile,File,English,DE,banned\n",
+    ],
+)
+def test_with_languages_it_serves_either_direction(tmp_path, content):
+    path = put(tmp_path / "a.csv", content)
+    assert entries(path, "en", "de") == FILE
+    assert entries(path, "de", "en") == {("Datei", "file", False)}
+
+
+def test_the_projects_language_settles_which_word_is_forbidden(tmp_path):
+    path = put(tmp_path / "a.csv", "de,en,status\nFile,file,forbidden\n")
+    assert read_glossary(path, print, ["en"], ["de"]) == [Term("file", "File", "en", "de", True)]
+
+
+def test_notes_kept_names_and_words_that_are_always_forbidden(tmp_path):
+    notes = []
+    path = put(tmp_path / "a.csv", "source,target,status,note\nAcme,,DNT,\n,Handy,forbidden,slang\nx,y,maybe,\nz,,,\n")
+    assert read_glossary(path, notes.append) == [
+        Term("Acme", "Acme"),
+        Term("", "Handy", forbidden=True, note="slang"),
+        Term("x", "y"),
+    ]
+    assert "status maybe" in notes[0]
+    assert entries(put(path, "forbidden\nHandy\n")) == {("", "Handy", True)}
+
+
+def test_excel_and_tbx(tmp_path):
+    rows = [["Terms"], ["en", "de", "Status"], ["file", "Datei"], ["file", "File", "Forbidden"]]
+    assert entries(workbook(tmp_path / "a.xlsx", Cover=[["Made by", "us"]], Terms=rows), "en", "de") == FILE
+    tbx = (
+        '<martif><text><body><termEntry><langSet xml:lang="en"><tig><term>file</term></tig></langSet>'
+        '<langSet xml:lang="de"><tig><term>Datei</term></tig></langSet></termEntry></body></text></martif>'
+    )
+    assert entries(put(tmp_path / "a.xml", tbx), "de", "en") == {("Datei", "file", False)}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [("", "no terms"), ("a\nb\n", "only one column"), ("en,de\na,b\nc,d,e\n", "line 3"), (None, "No such")],
+)
+def test_refusals(tmp_path, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_glossary(tmp_path / "a.csv" if content is None else put(tmp_path / "a.csv", content), print)
