@@ -34,7 +34,7 @@ def test_each_variant_but_the_source_is_a_translation(tmp_path, encoding, attrib
 def test_the_user_picks_languages_or_renames_them(tmp_path):
     path = saved(tmp_path, tmx(THREE))
     assert texts(read(path, source_lang="de", target_lang="en")) == [("Größe", "Size")]
-    with pytest.raises(InputError, match="name one of de, en-US, fr"):
+    with pytest.raises(InputError, match="no ja text, only de, en-US, fr"):
         read(path, target_lang="ja")
     path = saved(tmp_path, tmx(THREE[:2]))
     assert [(own.target, own.target_lang) for own in read(path, target_lang="gsw")] == [("Größe", "gsw")]

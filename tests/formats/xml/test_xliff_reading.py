@@ -267,13 +267,13 @@ def test_an_issue_between_milestones_and_one_in_another_file(load):
 
 
 def test_the_user_s_language_replaces_one_and_picks_among_several(load):
-    (own,) = load(xliff1(unit("a", "b")), source_lang="fr_ca", target_lang="nl")
-    assert (own.segment.source_lang, own.target_lang) == ("fr-CA", "nl")
+    (own,) = load(xliff1(unit("a", "b")), target_lang="nl_be")
+    assert own.target_lang == "nl-BE"
     two = xliff1(
         unit("a", "b"), after=f'<file source-language="en" target-language="fr-FR"><body>{unit("c", "d")}</body></file>'
     )
     assert [(own.target, own.target_lang) for own in load(two, target_lang="fr")] == [("d", "fr-FR")]
-    with pytest.raises(InputError, match="no text in ja; name one of de, fr-FR"):
+    with pytest.raises(InputError, match="no ja text, only de, fr-FR"):
         load(two, target_lang="ja")
 
 

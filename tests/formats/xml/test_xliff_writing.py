@@ -206,10 +206,12 @@ def test_other_tools_see_plain_its(tmp_path):
     )
 
 
-def test_marks_move_with_a_text_that_is_edited_elsewhere(tmp_path):
-    out = write("xliff", [with_issue(Translation(Segment("1", "Take 2"), "Nimm 20"), (5, 7))], tmp_path / "out.xlf")
-    (own,) = read(saved(tmp_path, out.read_bytes().replace(b"Nimm", b"Nehmen Sie")))
-    assert own.quote(own.ratings[0].issues[0]) == "20"
+def test_a_segment_that_comes_back_edited_is_unrated_again(tmp_path):
+    marked = [with_issue(Translation(Segment("1", "Take 2"), text), (5, 7)) for text in ("Nimm 20", "Nimm 30")]
+    out, notes = write("xliff", marked, tmp_path / "out.xlf"), []
+    fixed, unchanged = read(saved(tmp_path, out.read_bytes().replace(b">20<", b">2<")), notes)
+    assert (fixed.target, fixed.ratings, unchanged.ratings) == ("Nimm 2", (), marked[1].ratings)
+    assert notes == ["job.xlf: left out the ratings of segments that were edited after they were marked (1)"]
 
 
 @pytest.mark.parametrize(

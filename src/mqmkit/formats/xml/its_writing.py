@@ -11,7 +11,7 @@ from mqmkit.formats.base import Export
 from mqmkit.formats.xml import its, marks
 from mqmkit.formats.xml.inline import Inline
 from mqmkit.formats.xml.names import ITS, OURS, SHORT, XML_ID, Element, attributes, children
-from mqmkit.formats.xml.records import PREFIX, Fields, escaped, issue_fields, rating_fields, worth_writing
+from mqmkit.formats.xml.records import PREFIX, Fields, issue_fields, segment_records
 from mqmkit.formats.xml.units import Pair
 
 etree.register_namespace("its", ITS)
@@ -43,8 +43,9 @@ def add_ratings(unit: Element, number: int, pairs: Sequence[Pair], inline: Inlin
     for pair in pairs:
         new: dict[Side, list[marks.NewMark]] = {}
         named = {"segment": pair.name} if pair.name else {}
-        for rating in worth_writing(pair.translation.ratings):
-            added.append(etree.Element(f"{{{OURS}}}rating", named | rating_fields(rating, export.mode)))
+        for record, fields in segment_records(pair.translation, export.mode):
+            added.append(etree.Element(f"{{{OURS}}}{record}", named | fields))
+        for rating in pair.translation.ratings:
             for issue in rating.issues:
                 name = f"{PREFIX}{number}-{len(added)}"
                 side, spans, how = placed(issue, pair)
@@ -52,8 +53,6 @@ def add_ratings(unit: Element, number: int, pairs: Sequence[Pair], inline: Inlin
                 new.setdefault(side, []).extend(
                     (span, _mark(name, piece, version_2)) for piece, span in enumerate(spans)
                 )
-        if (correction := pair.translation.correction) is not None:
-            added.append(etree.Element(f"{{{OURS}}}correction", named | {"text": escaped(correction)}))
         insert_marks(inline, pair, new, milestones=version_2)
     for index, element in enumerate(added):  # other namespaces come first in a <unit>, and last in a <trans-unit>
         marks.add_child(unit, element, index if version_2 else len(unit))

@@ -14,11 +14,12 @@ from msgspec.structs import replace
 from mqmkit.core.errors import MqmkitError
 from mqmkit.core.model import Translation
 from mqmkit.formats.base import Export, InputFile, Original
+from mqmkit.formats.text import head_of
 from mqmkit.formats.xml import its, its_writing
 from mqmkit.formats.xml.marks import parent_of
 from mqmkit.formats.xml.names import ITS, OURS, SDL, SHORT, Element
 from mqmkit.formats.xml.reading import open_units
-from mqmkit.formats.xml.stream import encoding_of, head_of, head_text
+from mqmkit.formats.xml.stream import encoding_of, head_text
 from mqmkit.formats.xml.trados_writing import STAND_IN, Comments
 
 _UNITS_HELD = 500
@@ -28,7 +29,7 @@ _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 
 def write(export: Export, original: Original, path: Path, *, as_comments: bool) -> None:
     file = InputFile(original.name, original.fetch())
-    head = head_of(file)
+    head = head_of(file.path)
     start = head_text(head)
     newline = "\r\n" if "\n" in start and start.count("\n") == start.count("\r\n") else "\n"
     with path.open("w", encoding=encoding_of(head), errors="xmlcharrefreplace", newline=newline) as stream:

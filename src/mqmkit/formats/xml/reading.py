@@ -1,21 +1,23 @@
 """Read any XLIFF file: its segments, and the ratings and issues that stand beside them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import msgspec
 from msgspec.structs import asdict, replace
 
-from mqmkit.core.errors import InputError
-from mqmkit.core.languages import fits, normalise, primary
 from mqmkit.core.model import CODE, MAIN, Code, Issue, Notify, Rating, Record, Span, Translation
 from mqmkit.formats.base import InputFile, ReadOptions
+from mqmkit.formats.reading import counted, in_language
+from mqmkit.formats.text import head_of
 from mqmkit.formats.xml import its, trados
 from mqmkit.formats.xml.inline import Mark
 from mqmkit.formats.xml.names import OURS, SHORT, Element, attributes, children, inherited, whole_number
-from mqmkit.formats.xml.records import Fields, from_fields, ratings_from, unescaped
-from mqmkit.formats.xml.stream import Stream, head_of, root_of
-from mqmkit.formats.xml.units import Pair, Units, language
+from mqmkit.formats.xml.records import Fields, checksum, from_fields, ratings_from, unescaped
+from mqmkit.formats.xml.stream import Stream, root_of
+from mqmkit.formats.xml.units import Pair, Units
 from mqmkit.formats.xml.xliff1 import Xliff1
 from mqmkit.formats.xml.xliff2 import Xliff2
 
@@ -41,14 +43,12 @@ def is_version_2(head: bytes) -> bool:
 
 
 def open_units(file: InputFile, also: Sequence[str] = (), *, verbatim: bool = False) -> Units:
-    kind = Xliff2 if is_version_2(head_of(file)) else Xliff1
+    kind = Xliff2 if is_version_2(head_of(file.path)) else Xliff1
     return kind(Stream(file, ["xliff"], [kind.UNIT, *kind.HEADERS, *also], verbatim=verbatim))
 
 
 def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
-    if options.source_lang or options.target_lang:
-        return _in_languages(file, options, _translations(file, notify))
-    return _translations(file, notify)
+    return in_language(partial(_translations, file, notify), options.target_lang, file.name)
 
 
 def _translations(file: InputFile, notify: Notify) -> Iterator[Translation]:
@@ -58,48 +58,20 @@ def _translations(file: InputFile, notify: Notify) -> Iterator[Translation]:
         pairs = units.pairs(element)
         if pairs and not _WITH_RATINGS.isdisjoint(units.prefixes):
             try:
-                yield from _rated(element, pairs, foreign if "its" in units.prefixes else None)
+                yield from _rated(element, pairs, foreign if "its" in units.prefixes else None, units.left_out)
             except msgspec.MsgspecError as error:
                 message = f"mqmkit's data in this unit is damaged ({error}); correct or remove it"
                 raise units.stream.error(element.sourceline, message) from None
         else:
             for pair in pairs:
                 yield pair.translation
-    for what, count in units.left_out.items():
-        notify(f"{file.name}: left out {what} ({count:,})")
+    if left_out := counted(units.left_out):
+        notify(f"{file.name}: left out {left_out}")
 
 
-def _in_languages(file: InputFile, options: ReadOptions, translations: Iterable[Translation]) -> Iterator[Translation]:
-    """The user's target language picks one where the file has several, and otherwise replaces the file's."""
-    wanted, chosen = normalise(options.target_lang or ""), None
-    if wanted and len(declared := _target_languages(file)) > 1:
-        chosen = pick_languages(wanted, declared, file)
-    for translation in translations:
-        if chosen is None or translation.target_lang in chosen:
-            segment = replace(
-                translation.segment, source_lang=normalise(options.source_lang or translation.segment.source_lang)
-            )
-            yield replace(
-                translation,
-                segment=segment,
-                target_lang=translation.target_lang if chosen else wanted or translation.target_lang,
-            )
-
-
-def _target_languages(file: InputFile) -> set[str]:
-    stream = Stream(file, ["xliff"], ["trans-unit"])
-    return {language(inherited(unit, "target-language")) for unit in stream} - {""}
-
-
-def pick_languages(wanted: str, declared: set[str], file: InputFile) -> set[str]:
-    """That very language, else its wider and narrower forms, else its other regions."""
-    near = {tag for tag in declared if primary(tag) == primary(wanted)}
-    if chosen := {wanted} & near or {tag for tag in near if fits(wanted, tag)} or near:
-        return chosen
-    raise InputError(f"{file.name}: has no text in {wanted}; name one of {', '.join(sorted(declared))}")
-
-
-def _rated(unit: Element, pairs: Sequence[Pair], foreign: its.Foreign | None) -> list[Translation]:
+def _rated(
+    unit: Element, pairs: Sequence[Pair], foreign: its.Foreign | None, left_out: Counter[str]
+) -> list[Translation]:
     records = list(_records(unit))
     others: Sequence[Sequence[Issue]] = foreign.issues(unit, pairs) if foreign else [()] * len(pairs)
     translations = []
@@ -108,7 +80,11 @@ def _rated(unit: Element, pairs: Sequence[Pair], foreign: its.Foreign | None) ->
         if f"{{{OURS}}}id" in unit.attrib:
             translation = _with_extras(translation, unit)
         if own := [fields for fields in records if fields.get("segment", "") == pair.name]:
-            translation = _with_records(translation, own, pair)
+            current = checksum(translation)
+            if all(fields.get("checksum", current) == current for fields in own):
+                translation = _with_records(translation, own, pair)
+            else:
+                left_out["the ratings of segments that were edited after they were marked"] += 1
         if issues:
             main = translation.rating(MAIN)
             main = Rating(MAIN, "reviewed", (*main.issues, *issues))

@@ -1,13 +1,14 @@
 """Ratings and issues as flat records of text, which is how they are kept beside a unit."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from mqmkit.core.model import MAIN, Issue, Mode, Rating, Span
+from mqmkit.core.model import MAIN, Issue, Mode, Rating, Span, Translation
 from mqmkit.core.spans import with_spans
 
 Fields = dict[str, str]
@@ -43,20 +44,26 @@ def from_fields(fields: Mapping[str, str], kind: type[T]) -> T:
     return msgspec.convert(values, kind, strict=False)
 
 
-def worth_writing(ratings: Iterable[Rating]) -> list[Rating]:
-    return [rating for rating in ratings if rating.issues or (rating.layer, rating.state) != (MAIN, "unrated")]
+def checksum(translation: Translation) -> str:
+    """A rating holds only for the texts that it was given to, and a marked file may come back edited."""
+    texts = translation.text("source"), translation.target
+    return f"{zlib.crc32(msgspec.json.encode(texts)):08x}"
 
 
-def rating_fields(rating: Rating, mode: Mode) -> Fields:
-    """Scores are left to the next import, unless a model gave them."""
-    kept = Rating(rating.layer, rating.state, discarded=rating.discarded)
-    if mode == "classic" or rating.state == "failed":
-        kept = replace(kept, score=rating.score, reasoning=rating.reasoning)
-    return {"layer": MAIN} | to_fields(kept)
+def segment_records(translation: Translation, mode: Mode) -> Iterator[tuple[str, Fields]]:
+    """Each rating and any correction, after its name. Scores are left to the next import, unless a model gave them."""
+    for rating in translation.ratings:
+        if rating.issues or (rating.layer, rating.state) != (MAIN, "unrated"):
+            kept = Rating(rating.layer, rating.state, discarded=rating.discarded)
+            if mode == "classic" or rating.state == "failed":
+                kept = replace(kept, score=rating.score, reasoning=rating.reasoning)
+            yield "rating", {"layer": MAIN} | to_fields(kept) | {"checksum": checksum(translation)}
+    if translation.correction is not None:
+        yield "correction", {"text": escaped(translation.correction), "checksum": checksum(translation)}
 
 
 def issue_fields(issue: Issue, layer: str) -> Fields:
-    """The spans are left to the marks in the text, which move with it when it is edited."""
+    """The spans are left to the marks in the text."""
     return to_fields({"layer": layer}) | to_fields(with_spans(issue, ()))
 
 

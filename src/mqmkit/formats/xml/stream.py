@@ -10,6 +10,7 @@ from lxml import etree
 from mqmkit.core import limits
 from mqmkit.core.errors import InputError
 from mqmkit.formats.base import InputFile
+from mqmkit.formats.text import head_of
 from mqmkit.formats.xml.names import PREFIXES, SHORT, Element
 
 _CHUNK = 1 << 16
@@ -45,11 +46,6 @@ def root_of(head: bytes) -> tuple[str, str]:
     text = head_text(head)
     found = _ROOT.match(text) or _DOCTYPE.match(text)
     return (found[1], found[2]) if found else ("", "")
-
-
-def head_of(file: InputFile) -> bytes:
-    with file.path.open("rb") as stream:
-        return stream.read(_CHUNK)
 
 
 class Stream:
@@ -145,7 +141,7 @@ class Stream:
         )
 
     def _explained(self, parser: "etree.XMLPullParser", error: etree.XMLSyntaxError | None, ended: bool) -> InputError:
-        if "<!ENTITY" in head_text(head_of(self.file)):
+        if "<!ENTITY" in head_text(head_of(self.file.path)):
             return self._entities()
         log = [entry for entry in parser.feed_error_log if entry.level > 1 or entry.type_name in _UNDECLARED]
         if not log:
@@ -155,7 +151,7 @@ class Stream:
             message = f"not well-formed XML ({cause}); write the character itself, or &amp; for an ampersand"
         elif "ENCODING" in kind or kind.startswith("I18N"):
             message = "bytes that do not fit the file's encoding; save it as UTF-8, or correct encoding= in line 1"
-        elif ended and log[0].level > 2:
+        elif ended and log[0].level > 2 and kind != "ERR_INVALID_CHAR":
             message = f"the file ends too early ({cause}); it was cut off, so copy or export it again"
         else:
             message = f"not well-formed XML ({cause}); correct that line, or export the file again"

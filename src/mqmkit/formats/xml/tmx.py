@@ -11,11 +11,11 @@ from mqmkit.core.languages import fits, normalise, primary
 from mqmkit.core.model import CODE, Notify, Segment, Translation
 from mqmkit.core.version import VERSION
 from mqmkit.formats.base import Export, InputFile, ReadOptions
+from mqmkit.formats.reading import chosen_languages, counted
 from mqmkit.formats.xml.codes import Codes
 from mqmkit.formats.xml.inline import NOTHING, Content, Inline
 from mqmkit.formats.xml.names import SHORT, XML_LANG, Element, all_text, children
 from mqmkit.formats.xml.new_file import Numbered, fill_text, numbered
-from mqmkit.formats.xml.reading import pick_languages
 from mqmkit.formats.xml.records import escaped, unescaped
 from mqmkit.formats.xml.stream import Stream, root_of
 from mqmkit.formats.xml.units import language
@@ -76,16 +76,16 @@ def _choices(file: InputFile, options: ReadOptions) -> tuple[set[str], str, set[
     source, target = normalise(options.source_lang or ""), normalise(options.target_lang or "")
     if not source and not target:
         return set(), "", set(), ""
-    found = {_language(variant) for variant in Stream(file, ["tmx"], ["tuv"])}
+    found = {_language(variant) for variant in Stream(file, ["tmx"], ["tuv"])} - {""}
 
-    def chosen(wanted: str, *, must: bool) -> set[str]:
-        known = any(primary(tag) == primary(wanted) for tag in found)
-        return pick_languages(wanted, found, file) if wanted and (known or must) else set()
+    def chosen(wanted: str) -> set[str]:
+        picks = wanted and len(found) > 1 and (len(found) > 2 or any(fits(wanted, tag) for tag in found))
+        return chosen_languages(found, wanted, file.name).keys() - {""} if picks else set()
 
-    sources, targets = chosen(source, must=len(found) > 2), chosen(target, must=len(found) > 2)
+    sources, targets = chosen(source), chosen(target)
     if not source and len(found) == 2 and len(targets) == 1:  # the user may want the memory the other way round
         sources = found - targets
-    return sources, source if len(sources) < 2 else "", targets, target if len(targets) < 2 else ""
+    return sources, "" if sources else source, targets, "" if targets else target
 
 
 def _language(variant: Element) -> str:
@@ -172,7 +172,7 @@ def write(export: Export, path: Path) -> None:
             etree.strip_tags(unit, "dropped")
             output.write(etree.tostring(unit, encoding="utf-8") + b"\n")
         output.write(b"</body>\n</tmx>\n")
-    if lost := ", ".join(f"{what} ({count:,})" for what, count in left_out.items() if count):
+    if lost := counted(left_out):
         export.notify(f"TMX cannot hold these, so they were left out: {lost}; XLIFF keeps them")
 
 

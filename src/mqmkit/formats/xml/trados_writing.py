@@ -17,7 +17,7 @@ from mqmkit.formats.xml import marks, trados
 from mqmkit.formats.xml.inline import Inline
 from mqmkit.formats.xml.its_writing import insert_marks, placed, severity_number
 from mqmkit.formats.xml.names import SDL, SHORT, Element, add, children
-from mqmkit.formats.xml.records import NOT_XML, Fields, escaped, issue_fields, rating_fields, worth_writing
+from mqmkit.formats.xml.records import NOT_XML, issue_fields, segment_records
 from mqmkit.formats.xml.units import Pair
 
 # Trados declares its namespace anew on <doc-info>, and some readers of its files expect that. lxml would use the root's
@@ -94,9 +94,8 @@ class Comments:
     def add_ratings(self, unit: Element, pairs: Sequence[Pair], inline: Inline) -> None:
         for pair in pairs:
             translation = pair.translation
-            records: list[Fields] = [
-                {"record": "rating"} | rating_fields(rating, self._export.mode)
-                for rating in worth_writing(translation.ratings)
+            records = [
+                {"record": record} | fields for record, fields in segment_records(translation, self._export.mode)
             ]
             new: dict[Side, list[marks.NewMark]] = {}
             for name, layer, issue in self._named(translation):
@@ -106,8 +105,6 @@ class Comments:
                     (span, {"mtype": "x-sdl-comment", trados.COMMENT_ID: f"{name}{piece:04x}"})
                     for piece, span in enumerate(spans)
                 )
-            if translation.correction is not None:
-                records.append({"record": "correction", "text": escaped(translation.correction)})
             insert_marks(inline, pair, new, milestones=False)
             if records:
                 value = etree.Element(f"{{{SDL}}}value", key=trados.OUR_VALUE)
