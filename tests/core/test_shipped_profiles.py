@@ -81,5 +81,5 @@ def test_wmt_knows_each_published_category(data):
 @pytest.mark.parametrize(("name", "file"), [("compact", "Issues"), ("extended", "Issues-EN")])
 def test_has_the_types_of_translate5(data, name, file):
     theirs = etree.parse(data / f"translate5/QM_Subsegment_{file}.xml").iter("issue")
-    paths = ["/".join(e.get("type") for e in [*issue.iterancestors("issue")][::-1] + [issue]) for issue in theirs]
+    paths = ["/".join(issue.xpath("ancestor-or-self::issue/@type")) for issue in theirs]
     assert list(shipped(name).types) == paths

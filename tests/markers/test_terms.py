@@ -15,6 +15,7 @@ def applying(terms, source, lang="en", target="x", target_lang="de"):
     ("term", "source", "lang"),
     [
         ("battery", "Both BATTERIES are low.", "en"),
+        ("tray", "two trays", "en"),
         ("save", "Saving failed", "en"),
         ("log", "It was logged.", "en"),
         ("address", "Two addresses", "en"),
@@ -37,7 +38,15 @@ def test_finds_other_forms(term, source, lang):
 
 @pytest.mark.parametrize(
     ("term", "source"),
-    [("car", "a card, a scar"), ("IT", "Try it"), ("setting", "Set it"), ("C++", "Plan C"), ("a b", "b a"), ("!", "!")],
+    [
+        ("car", "a card, a scar"),
+        ("part", "a party"),
+        ("IT", "Try it"),
+        ("setting", "Set it"),
+        ("C++", "Plan C"),
+        ("a b", "b a"),
+        ("!", "!"),
+    ],
 )
 def test_leaves_other_words(term, source):
     assert applying([Term(term, "T")], source) == []

@@ -3,10 +3,10 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 import regex
+from rapidfuzz.distance import Prefix
 
 from mqmkit.core.languages import fits, primary
 from mqmkit.core.model import Span, Term, Translation
@@ -16,7 +16,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\
 _TOKEN = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}--[{_UNSPACED}]][\p{{M}}\xad\u200c]]+(?:\+\+|#)?|[{_UNSPACED}]\p{{M}}*")
 _IGNORED = regex.compile(r"[\xad\u200c\u0640\u064b-\u0652\u05b0-\u05c7]|(?<=i)\u0307")  # optional vowel signs, İ's dot
 _CLITIC = regex.compile(r"(?:[وف]?(?:[بك]?ال|لل|[بلك])|[وف]|ו?[בכלמש]?ה?)(?=...)")  # Arabic, Hebrew: "and", "in", "the"
-_ENGLISH_ENDING = regex.compile(r"(?:(?<=..)i(?:es|ed)|(?<=...)(?:(?<![su])s|es|ed|ing|e|y))$")
+_ENGLISH_ENDING = regex.compile(r"(?:(?<=..)i(?:es|ed)|(?<=...)(?:y?(?:(?<![su])s|ed|ing)|es|e|y))$")
 _LONG_ENDINGS = frozenset({"fi", "et", "hu", "tr", "az", "kk", "uz", "eu", "ta", "te", "ml", "kn", "mn", "ka"})
 _STEM = 3  # the letters that all forms of a word must share
 _EDGE = 5  # a word of this many letters shares all but its last two with its other forms
@@ -53,10 +53,11 @@ def same_word(entry: str, word: str, language: str) -> bool:
     if entry == word:
         return True
     if language == "en":
-        return _english_stem(entry) == _english_stem(word) and (len(word) > len(entry) or entry.endswith("s"))
+        inflected = (len(word) > len(entry) and word.endswith(("s", "ed", "ing"))) or entry == f"{word}s"
+        return inflected and _english_stem(entry) == _english_stem(word)
     ending = 8 if language in _LONG_ENDINGS else 2 if len(entry) < _EDGE else 3
     for form in _without_clitics(word):
-        shared = len(commonprefix((entry, form)))
+        shared = Prefix.similarity(entry, form)
         if shared >= len(root(entry)) >= _STEM and len(form) - shared <= ending:
             return True
     return False

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from mqmkit.core.languages import primary
 from mqmkit.core.model import Side, Translation
 from mqmkit.markers.base import Finding, Setup
 from mqmkit.markers.rules.text import Piece, Text, read_text
@@ -17,8 +16,8 @@ T = TypeVar("T")
 MOST_FINDINGS = 20  # of one rule in one segment
 DOUBTFUL = 35  # the probability of a finding that is wrong more often than right: logged, but not counted by default
 
-# How formats name a plural form: files[1], files_one, /files:dict/one:dict/:string
-_PLURAL_FORM = re.compile(r"(?:\[\d\]|[\W_](?:zero|one|two|few|many|other)(?:\]|:dict/:string)?)$")
+# How formats name a plural form: msgstr[1], files_one, /files:dict/one:dict/:string
+_PLURAL_FORM = re.compile(r"(?:\[(\d)\]|[\[._/:](zero|one|two|few|many|other)(?:\]|:dict/:string)?)\x00")
 
 
 class Project:
@@ -34,7 +33,7 @@ class Project:
 
     @cached_property
     def variants(self) -> Variants:
-        return Variants(translation for translation in self._translations() if not is_plural_form(translation))
+        return Variants(translation for translation in self._translations() if not plural_form(translation))
 
 
 class Pair:
@@ -49,12 +48,14 @@ class Pair:
 
     @property
     def same_language(self) -> bool:
-        return bool(self.source.language) and primary(self.source.tag) == primary(self.target.tag)
+        return bool(self.source.language) and self.source.language == self.target.language
 
 
-def is_plural_form(translation: Translation) -> bool:
+def plural_form(translation: Translation) -> str:
+    """Which plural form it is, as its file names it (`1`, `one`); empty if it is none."""
     segment = translation.segment
-    return bool(_PLURAL_FORM.search(segment.id[-24:]) or _PLURAL_FORM.search(segment.key[-24:]))
+    found = _PLURAL_FORM.search(f"{segment.place[-24:]}\0{segment.id[-24:]}\0{segment.key[-24:]}\0")
+    return found[1] or found[2] if found else ""
 
 
 Check = Callable[[Pair], Iterator[Finding]]
@@ -86,6 +87,10 @@ def rule(
 ) -> Callable[[Check], Rule]:
     """Make a rule of a function. Its docstring is the rule's description in docs/rules.md."""
     return lambda check: Rule(id, kind, severity, check, needs_source, explains, last_resort)
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 def paired(missing: Sequence[T], added: Sequence[T]) -> Iterator[tuple[T | None, T | None]]:

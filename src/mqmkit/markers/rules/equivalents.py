@@ -29,6 +29,7 @@ _IMPLIED = {
     "вдво двое дважды oba obě obou obie bæði báð dvak दोनों 双 倍 両 半",
     3: "triple thrice tripl трое втро трижды",
     6: "semest halbjahr halbes полгода 半年",
+    7: "week woche semaine semana settimana недел týd tydz 周 週 สัปดาห์ أسبوع",
     10: "decad décad décenn decenn jahrzehnt dizaine decena десятилет desetilet áratug दशक",
     12: "dozen dutzend douzaine docena dúzia noon midday midnight mittag mitternacht midi minuit mediod medianoche "
     "полдень полноч 正午 中午 午夜",
@@ -67,6 +68,7 @@ _METRIC = {
     "cl": 0.01,
     "l": 1,
 }
+_FAHRENHEIT = frozenset({"°f", "ºf", "f", "℉", "fahrenheit"})
 _TOLERANCE = 0.12  # a converted amount is rounded
 
 
@@ -121,7 +123,10 @@ class Wording:
         return f" {spelling[:-1] if len(spelling) > 4 else spelling}" in self._words  # any ending or compound
 
     def _implies(self, value: int) -> bool:
-        return any((word if word > "\u3000" else f" {word}") in self._words for word in _IMPLIED.get(value, "").split())
+        return any(
+            (word if word > "\u3000" or self._text.language in _UNSPACED else f" {word}") in self._words
+            for word in _IMPLIED.get(value, "").split()
+        )
 
     @cached_property
     def _other_numerals(self) -> set[Decimal]:
@@ -146,11 +151,12 @@ class Wording:
 
     def _in_date_or_time(self, value: int) -> bool:
         clock, century, short_year = self._cues
-        years = {part for part in self._parts if 1000 <= part < 2100}
+        years = {part for part in self._parts if 1800 <= part < 2100}
         return (
             (clock and value <= 24 and not self._parts.isdisjoint({value - 12, value + 12}))
-            or ((short_year or century) and 1000 <= value < 2100 and value % 100 in self._parts)
+            or ((short_year or century) and 1800 <= value < 2100 and value % 100 in self._parts)
             or ((short_year or century) and any(value == year % 100 for year in years))
+            or (1900 <= value < 2100 and value % 100 > 31 and value % 100 in self._other_numerals)  # 九二 for 1992
             or (century and any(value == year // 100 + 1 for year in years))
             or (value > 1900 and not self._parts.isdisjoint({value - 543, value + 543}))  # the Thai calendar
             or (1 <= value <= 12 and any(self._has_month(name) for name in locales.month_names(value, self._text.tag)))
@@ -161,7 +167,7 @@ class Wording:
 
     def _converts(self, old: Number, new: Number) -> bool:
         """Whether `new` is the amount of `old` in another unit."""
-        if old.unit == new.unit and not old.unit.startswith("°"):
+        if old.unit == new.unit:
             return False
         for amount in map(float, old.values):
             exact, rough = [], [amount * factor for factor in CONVERSIONS.get(old.unit, ())]
@@ -169,8 +175,10 @@ class Wording:
                 exact = [amount * _METRIC[old.unit] / _METRIC[new.unit]]
             elif old.unit.startswith(("折", "割", "成")):  # tenths: 8折 is 20% off
                 exact = [amount * 10, 100 - amount * 10, 100 - amount]
-            elif old.unit in ("°f", "f", "℉", "degrees", "°") and old.unit != new.unit:
-                rough = [abs(amount - 32) / 1.8, (amount + 32) / 1.8]
+            elif old.unit in _FAHRENHEIT and new.unit not in _FAHRENHEIT:
+                rough = [abs(amount - 32) / 1.8, (amount + 32) / 1.8]  # a minus sign is not read
+            elif old.unit in ("degrees", "°") and new.unit.startswith(("°c", "℃")):
+                rough = [(amount - 32) / 1.8]
             for value in map(float, new.values):
                 if any(abs(value - e) < 1e-9 for e in exact) or any(abs(value - r) <= _TOLERANCE * r for r in rough):
                     return True

@@ -9,7 +9,7 @@ import regex
 from mqmkit.core.model import CODE
 from mqmkit.markers.base import Finding
 from mqmkit.markers.rules import locales
-from mqmkit.markers.rules.base import DOUBTFUL, Pair, rule
+from mqmkit.markers.rules.base import DOUBTFUL, Pair, rule, word_set
 from mqmkit.markers.rules.text import masked
 
 _WORD = regex.compile(r"""(?<![^\s\ufffc(“„"«])\p{L}[\p{L}\p{M}'’-]*+(?=[.,:;!?…)”“"»]*+(?:[\s\ufffc]|$))""")
@@ -24,7 +24,11 @@ _MIXED = regex.compile(
 _LOOK_ALIKE = re.compile("[aceopxyACEOPX][а-я]")
 _CYRILLIC = re.compile("[а-я]")
 # Words that no product name consists of. A name may still contain one, so they prove less than small letters do.
-_PLAIN_WORDS = frozenset(["a", "all", "an", "and", "are", "as", "at", "be", "by", "can", "cannot", "could", "do", "for", "from", "has", "have", "in", "is", "it", "not", "of", "on", "or", "please", "the", "this", "to", "was", "will", "with", "you", "your", "add", "cancel", "change", "choose", "close", "copy", "create", "delete", "edit", "enter", "hide", "open", "remove", "save", "select", "send", "show"])  # fmt: skip
+_PLAIN_WORDS = word_set(
+    "a all an and are as at be by can cannot could do for from has have in is it not of on or please the this to "
+    "was will with you your add cancel change choose close copy create delete edit enter hide open remove save "
+    "select send show"
+)
 _RUN = 6  # words
 
 
@@ -44,7 +48,7 @@ def untranslated(pair: Pair) -> Iterator[Finding]:
             text = masked(text, [(start, end)])
     words = _WORD.findall(text)
     small = sum(word.islower() for word in words[1:])
-    plain = sum(word.lower() in _PLAIN_WORDS for word in words)
+    plain = sum(word.lower() in _PLAIN_WORDS for word in words if len(words) > 2 or len(word) > 2)
     scripts = locales.scripts(pair.source.tag), locales.scripts(pair.target.tag)
     other_script = all(scripts) and scripts[0] != scripts[1]
     if (len(words) > 3 and small > 2) or len(_UNCASED.findall(text)) > 9:
@@ -96,7 +100,7 @@ def foreign_letters(pair: Pair) -> Iterator[Finding]:
             # A source in Latin letters that quotes another script means it to stay.
             own = _letters(pair.source.tag) if locales.scripts(pair.source.tag) else None
             quoted = run[0] in pair.source.raw and not (own and own[0].match(run[0]))
-            if not quoted:
+            if not quoted and text[run.start() - 1 : run.start()] not in ("@", "#"):
                 sure = 80 if pair.source.raw else DOUBTFUL
                 yield Finding(run.span(), f"{run[0][:40]} is not in the script of {pair.target.tag}", probability=sure)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mqmkit.core.model import CODE
 from mqmkit.markers.base import Finding
 from mqmkit.markers.rules.base import DOUBTFUL, Pair, rule
+from mqmkit.markers.rules.text import Text
 
 # How many more Latin letters it takes to say as much as one character of these scripts.
 _DENSE = (
@@ -14,11 +15,13 @@ _DENSE = (
     (re.compile("[\u3040-\u30ff]"), 0.4),
 )
 _ANY_DENSE = re.compile("[\u1200-\u137f\u3040-\ud7af]")
+_WORD = 8  # what a placeholder counts for
 _SHORTEST = 50  # below this, a word more or less is a large ratio
 
 
-def _length(text: str) -> float:
-    length = len(text.strip()) - text.count(CODE)
+def _length(side: Text) -> float:
+    text = side.prose
+    length = len(text.strip()) - text.count(CODE) + _WORD * len(side.placeholders)
     if text.isascii() or not _ANY_DENSE.search(text):
         return length
     return length + sum(extra * len(script.findall(text)) for script, extra in _DENSE)
@@ -35,7 +38,7 @@ def length_limit(pair: Pair) -> Iterator[Finding]:
 @rule("too-short", "omission", severity="major", explains=("source",))
 def too_short(pair: Pair) -> Iterator[Finding]:
     """The target is about a third as long as the source, or less, allowing for denser scripts."""
-    source, target = _length(pair.source.prose), _length(pair.target.prose)
+    source, target = _length(pair.source), _length(pair.target)
     if source >= _SHORTEST and target < 0.45 * source and not pair.source.arguments:
         sure = 85 if target < 0.25 * source else 65 if target < 0.35 * source else DOUBTFUL
         reason = f"The target is only {target / source:.0%} as long as the source, so something seems to be left out"
@@ -45,9 +48,9 @@ def too_short(pair: Pair) -> Iterator[Finding]:
 @rule("too-long", "addition", severity="major", explains=("target",))
 def too_long(pair: Pair) -> Iterator[Finding]:
     """The target is three times as long as the source, or more."""
-    if 12 * len(pair.target.raw) < 9 * len(pair.source.raw) or pair.target.arguments:
+    if pair.target.arguments:
         return
-    source, target = max(_length(pair.source.prose), 1), _length(pair.target.prose)
+    source, target = max(_length(pair.source), 1), _length(pair.target)
     if target >= _SHORTEST + source and target > 2.4 * source:
         sure = 85 if target > 4 * source else 65 if target > 3 * source else DOUBTFUL
         reason = f"The target is {target / source:.1f} times as long as the source, so something seems to be added"

@@ -96,8 +96,9 @@ def _spellers(tag: str) -> tuple[RbnfEngine, ...]:
     return tuple(map(RbnfEngine.for_language, names))
 
 
-def can_spell(tag: str) -> bool:
-    return not tag or bool(_spellers(tag))
+def can_spell(tag: str, *, ordinal: bool) -> bool:
+    wanted = "spellout-ordinal" if ordinal else "spellout"
+    return not tag or any(name.startswith(wanted) for speller in _spellers(tag) for name in speller.rulesets)
 
 
 @lru_cache(maxsize=8192)

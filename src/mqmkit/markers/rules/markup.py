@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from mqmkit.core.model import CODE, Code, Side
 from mqmkit.markers.base import Finding
-from mqmkit.markers.rules.base import DOUBTFUL, Pair, differences, is_plural_form, paired, rule
+from mqmkit.markers.rules.base import DOUBTFUL, Pair, differences, paired, plural_form, rule
 from mqmkit.markers.rules.icu import PLURAL_CATEGORIES, Argument
 from mqmkit.markers.rules.text import Piece
 
+# Lines break where they must, French raises its ordinals, Arabic isolates Latin words.
+_UP_TO_THE_LANGUAGE = frozenset({"br", "wbr", "nobr", "sup", "bdi", "bdo", "ruby", "rt"})
 _COUNT = re.compile(r"[du]$|count|num|^\W*(?:n|value|total)\W*$", re.IGNORECASE)
-_LOCALE_IN_LINK = r"(?i)(?<![a-z0-9])(?:{})(?:[-_][a-z]{{2,4}})?(?![a-z0-9])"
 
 
 @rule("inline-codes", "markup", severity="major")
@@ -50,11 +51,11 @@ def _compare_tags(pair: Pair, source: Sequence[Piece], target: Sequence[Piece], 
     if not missing and not added and (wrong := _misnested(target)) and not _misnested(source):
         yield Finding(wrong.span, f"The {noun} {wrong.text} closes in the wrong place", probability=95)
     for old, new in paired(_by_element(missing), _by_element(added)):
-        first, *rest = new or old or ()
+        first, *rest = new or old or []
         side: Side = "target" if new else "source"
         what = f"stands where the source has {old[0].text}" if old and new else "is missing"
         what = what if old else "is not in the source, or not as often"
-        sure = DOUBTFUL if first.key in ("br", "wbr") and not (old and new) else 95  # lines break where they must
+        sure = DOUBTFUL if first.key in _UP_TO_THE_LANGUAGE and not (old and new) else 95
         spans = tuple(piece.span for piece in rest)
         yield Finding(first.span, f"The {noun} {first.text} {what}", probability=sure, side=side, more_spans=spans)
 
@@ -114,14 +115,18 @@ def placeholders(pair: Pair) -> Iterator[Finding]:
         target = [piece for piece in target if piece.role != "qt"]
     source, target = _own(pair, source), _own(pair, target)
     if any(piece.role == "numbered" for piece in (*source, *target)):
-        if len({piece.role for piece in source if piece.index}) < 2 and (mixed := _mixed_numbering(target)):
+        if len({piece.role for piece in source if piece.argument}) < 2 and (mixed := _mixed_numbering(target)):
             yield Finding(mixed.span, f"{mixed.text} has no number, but other placeholders have", probability=85)
             return
         source, target = _numbered(source), _numbered(target)
     missing, added = _lacking(source, target), _lacking(target, source)
-    if is_plural_form(pair.translation) and len(missing) + len(added) == 1:
+    form = plural_form(pair.translation)
+    if not target and (form == "zero" or (form == "0" and pair.target.language == "ar")):
+        return  # "Nothing was changed"
+    if form and len(missing) + len(added) == 1:
         only = (missing or added)[0]
-        if _COUNT.search(only.key) or (missing and len(source) == 1) or not source:
+        shifts = only.role == "unnumbered" and any(p.argument > only.argument for p in (source if missing else target))
+        if not shifts and (_COUNT.search(only.key) or (missing and len(source) == 1) or not source):
             return
     yield from differences(missing, added, "placeholder", 98 if source else 70)
     if not missing and not added:
@@ -146,7 +151,7 @@ def _mixed_numbering(pieces: Sequence[Piece]) -> Piece | None:
 
 
 def _numbered(pieces: Sequence[Piece]) -> list[Piece]:
-    return [p._replace(key=f"%{p.index}${p.key}", role="numbered") if p.index else p for p in pieces]
+    return [p._replace(key=f"%{p.argument}${p.key}", role="numbered") if p.argument else p for p in pieces]
 
 
 def _lacking(pieces: Sequence[Piece], others: Sequence[Piece]) -> list[Piece]:
@@ -202,16 +207,19 @@ def links(pair: Pair) -> Iterator[Finding]:
     country is doubtful."""
     if not (pair.source.links or pair.target.links):
         return
-    missing, added = _absent(pair.source.links, pair.target.links), _absent(pair.target.links, pair.source.links)
+    source, target = ([link._replace(role="") for link in text.links] for text in (pair.source, pair.target))
+    missing, added = _absent(source, target)[:99], _absent(target, source)[:99]
+    bare = {link.text for link in (*pair.source.links, *pair.target.links) if link.role and "/" not in link.key}
     if not missing:  # the source may have it without https://
-        added = [link for link in added[:99] if link.key not in pair.source.raw]
+        added = [link for link in added if link.key not in pair.source.raw]
     if not added:
-        missing = [link for link in missing[:99] if link.key not in pair.target.raw]
+        missing = [link for link in missing if link.key not in pair.target.raw]
     for old, new in paired(missing, added):
         if old and new and _suffixed(old, new):
             continue
-        sure = DOUBTFUL if old and new and _neutral(pair, old) == _neutral(pair, new) else 95
-        yield from differences([old] if old else [], [new] if new else [], "address", sure)
+        # A bare domain is often a company's name, which may come and go.
+        doubtful = _localised(pair, old, new) if old and new else any(link and link.text in bare for link in (old, new))
+        yield from differences([old] if old else [], [new] if new else [], "address", DOUBTFUL if doubtful else 95)
 
 
 def _suffixed(old: Piece, new: Piece) -> bool:
@@ -219,7 +227,9 @@ def _suffixed(old: Piece, new: Piece) -> bool:
     return "/" not in old.key and bool(re.fullmatch(r"[-':][^\W\d_]+", new.key.removeprefix(old.key)))
 
 
-def _neutral(pair: Pair, link: Piece) -> str:
-    """The address without what names a language or a country."""
-    subtags = {"en", "com", *re.findall("[a-z]+", f"{pair.source.tag} {pair.target.tag}".lower())}
-    return re.sub(r"\W", "", re.sub(_LOCALE_IN_LINK.format("|".join(sorted(subtags))), "", link.key))
+def _localised(pair: Pair, old: Piece, new: Piece) -> bool:
+    """Whether two addresses differ only in what names a language or a country."""
+    subtags = {"en", "us", "com", *re.findall("[a-z]+", f"{pair.source.tag} {pair.target.tag}".lower())}
+    before, after = (set(re.findall(r"[^\W_]+", link.key.lower())) for link in (old, new))
+    deeper = new.key.startswith(f"{old.key}/") and pair.target.language in after - before
+    return deeper or (before != after and before ^ after <= subtags)

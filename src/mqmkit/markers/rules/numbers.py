@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from rapidfuzz.distance import Levenshtein
+
 from mqmkit.markers.base import Finding
 from mqmkit.markers.rules import locales
-from mqmkit.markers.rules.base import DOUBTFUL, MOST_FINDINGS, Pair, is_plural_form, paired, rule
+from mqmkit.markers.rules.base import DOUBTFUL, MOST_FINDINGS, Pair, plural_form, rule
 from mqmkit.markers.rules.equivalents import CONVERSIONS, Wording
 from mqmkit.markers.rules.numerals import Number, numbers
 
@@ -16,6 +18,7 @@ _SEPARATED = re.compile(r"\d[.,]\d")
 _AMOUNT = re.compile(r"\s?(?:[%€$£°]|(?:[mckµ]?[mgl]|[kKMGT]B|[kMG]?(?:Hz|W)|V|мг|мл|мм|см|км|кг)\b)")
 _IDIOM = re.compile(r"24\s?[/x×]\s?7|24.?(?:h|小时|時間|st|час)|100\s?%|360|9/11|7\s?[x×*]\s?24")
 _AFTER_TIME = frozenset({"am", "pm", "a", "p", "uhr", "uur"})
+_LIST_NUMBER = re.compile(r"\s*[(（]?(\d{1,2})[.、)）](?!\d)")
 _DUAL = frozenset({"ar", "he", "sl", "mt"})  # two of a thing is a form of the noun
 
 
@@ -30,21 +33,40 @@ def changed_numbers(pair: Pair) -> Iterator[Finding]:
     if not missing and not added:
         return
     in_source, in_target = Wording(pair.source, source, pair.target), Wording(pair.target, target, pair.source)
+    unmatched = missing
     missing, added = _unexplained(missing, added, target, in_target), _unexplained(added, missing, source, in_source)
     if added and not missing:
-        missing = _repeated(source, target)[: len(added)]
-    for old, new in paired(missing, added):
-        if old and new:
+        # A number that seemed to be said in another way was mistyped after all, if a stray one is a digit away.
+        near = [old for old in unmatched if any(_mistyped(old, new) for new in added)]
+        missing = (near or _repeated(source, target))[: len(added)]
+    for new in added:
+        if missing:
+            old = min(missing, key=lambda number: Levenshtein.distance(number.digits, new.digits))
+            missing.remove(old)
             sure = 60 if old.in_name != new.in_name else 95
             yield Finding(new.span, f"The source has {old.text}, not {new.text}", probability=sure)
-        elif old:
-            sure = 80 if _must_be_said(pair, old, pair.target.tag) else DOUBTFUL
-            yield Finding(old.span, f"The number {old.text} is missing", "omission", probability=sure, side="source")
-        elif new:
+        else:
             # Translators write digits for "a decade", "teens" or "last year", so a round or small number proves little.
             odd = any(value > 31 and value % 10 for value in new.values) or _replaces_word(new, in_source, in_target)
             sure = 65 if odd and _must_be_said(pair, new, pair.source.tag) else DOUBTFUL
             yield Finding(new.span, f"The number {new.text} is not in the source", probability=sure)
+    if missing:
+        yield _omission(pair, missing)
+
+
+def _omission(pair: Pair, missing: list[Number]) -> Finding:
+    """One finding for all, since numbers mostly go missing together, with their date or their clause."""
+    listed = _LIST_NUMBER.match(pair.source.prose)
+    needed = [
+        n for n in missing if _must_be_said(pair, n, pair.target.tag) and not (listed and n.span == listed.span(1))
+    ]
+    first, *rest = needed or missing
+    names = ", ".join(number.text for number in (first, *rest))
+    reason = f"The numbers {names} are missing" if rest else f"The number {names} is missing"
+    more = tuple(number.span for number in rest)
+    return Finding(
+        first.span, reason, "omission", probability=80 if needed else DOUBTFUL, side="source", more_spans=more
+    )
 
 
 def _unmatched(own: Sequence[Number], others: Sequence[Number]) -> list[Number]:
@@ -96,6 +118,10 @@ def _part(number: Number, part: int) -> Number:
     return number._replace(digits=str(part), bare=value, values=value)
 
 
+def _mistyped(old: Number, new: Number) -> bool:
+    return len(old.digits) > 1 and Levenshtein.distance(old.digits, new.digits) == 1
+
+
 def _repeated(source: Sequence[Number], target: Sequence[Number]) -> list[Number]:
     """The numbers that the source has more often than the target, which has them too."""
     have, need = Counter(number.values for number in target), Counter(number.values for number in source)
@@ -106,14 +132,14 @@ def _must_be_said(pair: Pair, number: Number, other_tag: str) -> bool:
     """Whether a good translation could hardly do without this number."""
     least = min(number.values, default=Decimal(1000))
     dual = pair.source.language in _DUAL or pair.target.language in _DUAL
-    counting = bool(pair.source.arguments) or is_plural_form(pair.translation)
+    counting = pair.source.arguments or plural_form(pair.translation)
     if number.in_name or least in (0, 1) or (least == 2 and (dual or counting)):
         return False
     if number.unit in CONVERSIONS and number.unit != "in":  # it may be converted, rounded and spelt out
         return False
     if least in (7, 9, 11, 24, 100, 360) and (_IDIOM.search(pair.source.prose) or _IDIOM.search(pair.target.prose)):
         return False
-    return least > 100 or locales.can_spell(other_tag)
+    return least > 100 or locales.can_spell(other_tag, ordinal=number.unit in ("st", "nd", "rd", "th"))
 
 
 def _replaces_word(number: Number, in_source: Wording, in_target: Wording) -> bool:

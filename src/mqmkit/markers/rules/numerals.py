@@ -16,14 +16,18 @@ HAN_SCALES = "".join((*_SMALL, *_LARGE))
 
 _DIGITS = r"\d{1,30}(?:[.,:'’٫٬．]\d{1,30}|(?<!\d{4})[ \xa0\u202f\u2009]\d{3}(?!\d)){0,12}"
 # 千米 and 千克 are units, not thousands; 조 is also an article of a law.
-_HAN_SCALE = rf"(?: ?[多余]?[{HAN_SCALES.replace('조', '')}兆]{{1,3}}(?![米克瓦卡帕赫分])|조(?= ?[\d원달]))"
+_HAN_SCALE = (
+    rf"(?: ?[多余]?[{HAN_SCALES.replace('조', '')}兆]{{1,3}}(?:(?<=[万萬亿億])|(?![米克瓦卡帕赫分]))|조(?= ?[\d원달]))"
+)
 _NUMBER = re.compile(
-    rf"(?:{_DIGITS}{_HAN_SCALE}){{1,6}}(?:\d{{1,4}}(?![\d.,]\d|\d))?|(?:(?<![\w.)%])\.(?=\d))?{_DIGITS}"
+    rf"(?=[\d.])(?:(?:{_DIGITS}{_HAN_SCALE}(?:(?<=[만억조]) (?=[\d,]{{1,5}}[천백만억]))?){{1,6}}"
+    rf"(?:\d{{1,4}}(?![.,]?\d))?|(?:(?<![\w.)%])\.(?=\d))?{_DIGITS})"
 )
 _PLAIN = str.maketrans("٫．٬’\xa0\u202f\u2009", "..''   ")
 _GROUPED = re.compile(r"([1-9]\d{0,2}(?:([.,' ])\d{2,3})(?:\2\d{2,3})*(?<=\d{3}))(?:(?!\2)([.,])(\d+))?")
 _DECIMAL = re.compile(r"(\d*)([.,'])(\d+)")
 _WORD_AFTER = re.compile(r"[\s-]?([^\s\d!-/:-@\[-`{-~।“”«»]{1,20})")
+_DEGREES = re.compile(r"\s?(?:[°º]|degrees|Grad)\s?([CF])")
 _RANGE = re.compile(r"\s?(?:[-–—~～至到]|[^\W\d]{1,4})\s?[$€£]?")
 _IN_NAME = re.compile(r"(?:[A-Za-z]|[A-Z][-‑]|(?i:covid|cov)[- ])$")
 _SHORT_UNITS = frozenset(
@@ -66,7 +70,9 @@ def _number(match: re.Match[str], text: Text) -> Number:
     if scaled := digits != written:
         values = frozenset({han_value(written)})
     unit = ""
-    while (word := _WORD_AFTER.match(text.prose, end)) and end - match.end() < 30:
+    if degrees := _DEGREES.match(text.prose, end):
+        unit = f"°{degrees[1].lower()}"
+    while not unit and (word := _WORD_AFTER.match(text.prose, end)) and end - match.end() < 30:
         if not (factors := locales.scales(word[1], text.tag)):
             unit = word[1].lower()
             break

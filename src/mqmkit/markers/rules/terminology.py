@@ -7,7 +7,7 @@ from functools import lru_cache
 from mqmkit.core.model import CODE, Span, Term
 from mqmkit.core.words import count_words
 from mqmkit.markers.base import Finding
-from mqmkit.markers.rules.base import DOUBTFUL, Pair, is_plural_form, rule
+from mqmkit.markers.rules.base import DOUBTFUL, Pair, plural_form, rule
 from mqmkit.markers.terms import Token, find, root, tokens, words
 
 _MOST_TERMS = 200  # looked for in one segment
@@ -88,7 +88,7 @@ def consistency(pair: Pair) -> Iterator[Finding]:
     """The same system translates the same source another way elsewhere. The rarer translation is marked, or the later
     one. A source of under four words is doubtful, as its meaning depends on its place."""
     usual = pair.project.variants.usual(pair.translation)
-    if usual and not is_plural_form(pair.translation):
+    if usual and not plural_form(pair.translation):
         sure = 60 if count_words(pair.source.prose, pair.source.tag) > 3 else DOUBTFUL
         reason = f"The same source is translated elsewhere as: {usual[:200].replace(CODE, '')}"
         yield Finding((0, len(pair.target.raw)), reason, probability=sure, suggestion=None if CODE in usual else usual)

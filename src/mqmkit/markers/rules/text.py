@@ -9,12 +9,15 @@ from mqmkit.core.languages import primary
 from mqmkit.core.model import CODE, Record, Span
 from mqmkit.markers.rules.icu import Argument, read_arguments
 
-_SPECIAL = re.compile(r"[%{$<&@\\]|://|www\.|u[02f][0-9e]|_x0")
+_SPECIAL = re.compile(r"[%{$<&@\\]|://|www\.|\.(?:com|org|net|gov|edu|io)\b|u[02f][0-9e]|_x0")
 # An address ends where a script without spaces, or its punctuation, begins.
 _URL_PART = r"[^\s<>\"\\()\[\]«»\u0600-\u06ff\u0e00-\u0eff\u2000-\u2bff\u3000-\ud7af\ufe00-\uffff]"
 _LINK = re.compile(
-    rf"(?:(?<![A-Za-z])(?i:https?|s?ftp)://|(?<![A-Za-z0-9.])www\.)(?:{_URL_PART}|\({_URL_PART}{{0,99}}\))+(?<![.,;:!?'*।])"
+    r"(?:(?<![A-Za-z])(?:[A-Za-z][a-z]{1,15}|HTTPS?)://|(?<![A-Za-z0-9.])www\.)"
+    rf"(?:{_URL_PART}|\({_URL_PART}{{0,99}}\))+(?<![.,;:!?'*।])"
     r"|(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]{1,64}@(?:[A-Za-z0-9äöüé-]{1,63}\.){1,8}[A-Za-z]{2,24}"
+    rf"|(?<![A-Za-z0-9.@-])(?P<bare>(?:[A-Za-z0-9-]{{1,63}}\.){{1,4}}(?:com|org|net|gov|edu|io)(?:\.[a-z]{{2}})?)"
+    rf"(?![A-Za-z0-9])(?:/{_URL_PART}*(?<![.,;:!?'*।]))?"
 )
 _ESCAPE = re.compile(
     r"\\u[0-9a-fA-F]{4}|(?<![0-9])u(?:00[0-9a-f]{2}|20[0-26][0-9a-f]|feff)(?![0-9]{3})|_x00[0-9A-F]{2}_|\\[nrt\"]"
@@ -23,7 +26,7 @@ _ESCAPE = re.compile(
 _PLACEHOLDER = re.compile(
     r"%%|%#@\w+@|%[A-Z][A-Z_0-9]{2,}%"
     # After a digit it is a percentage, as in the German "100%ig".
-    r"|(?:(?<!\d)|(?<=%\d)|(?=%(?:\d+\$|[sd@](?![a-zäöü]))))%(?:(?P<index>\d{1,3})\$|\((?P<name>[\w.-]+)\)|<(?P<ruby>\w+)>)?"
+    r"|(?:(?<!\d)|(?<=%\d)|(?=%(?:\d+\$|\(|[sd@](?![a-zäöü]))))%(?:(?P<index>\d{1,3})\$|\((?P<name>[\w.-]+)\)|<(?P<ruby>\w+)>)?"
     r"(?P<format>[-+#0']{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:hh?|ll?|[qLzjt])?(?P<type>[diuoxXfFeEgGcsSp@]))"
     r"|(?<![\d%])%L?(?P<qt>[1-9])(?![\d$]|[.,]\d)"
     r"|\{\{[^{}\n]{1,99}\}\}|[%$]?\{(?:[\w$.\[\]-]{1,99}(?:![rsa])?(?:\s?[:,][^{}\n]{0,40})?| \$?[\w.-]{1,99} |)\}"
@@ -43,8 +46,9 @@ class Piece(NamedTuple):
     span: Span
     text: str
     key: str  # equal for two pieces that do the same
-    role: str = ""  # a tag's: open, close or standalone; a placeholder's: numbered, unnumbered (printf), qt or none
-    index: int = 0  # the argument that a printf placeholder takes, from 1
+    # A tag is open, close or standalone; a placeholder may be numbered, unnumbered (printf) or qt; a link may be bare.
+    role: str = ""
+    argument: int = 0  # the argument that a printf placeholder takes, from 1
 
 
 class Text(Record, frozen=True):
@@ -67,7 +71,7 @@ def read_text(raw: str, tag: str) -> Text:
 @lru_cache(maxsize=256)  # a source comes again for each system and language
 def _read_special(raw: str, tag: str) -> Text:
     language = primary(tag)
-    links = [Piece(match.span(), match[0], _link_key(match[0])) for match in _LINK.finditer(raw)]
+    links = [Piece(m.span(), m[0], _link_key(m[0]), "bare" if m["bare"] else "") for m in _LINK.finditer(raw)]
     prose = masked(raw, [link.span for link in links])
     escapes = [Piece(match.span(), match[0], match[0]) for match in _ESCAPE.finditer(prose)]
     arguments, syntax = read_arguments(prose)
@@ -91,7 +95,7 @@ def masked(text: str, spans: Sequence[Span]) -> str:
 
 
 def _link_key(link: str) -> str:
-    host, _, path = link.split("://", 1)[-1].partition("/")
+    host, _, path = re.sub("(?i)^https?://", "", link).partition("/")
     return f"{host.lower().removeprefix('www.')}/{path}".rstrip("/")
 
 

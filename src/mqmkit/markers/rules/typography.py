@@ -7,12 +7,12 @@ from operator import eq
 import regex
 
 from mqmkit.markers.base import Finding
-from mqmkit.markers.rules.base import DOUBTFUL, Pair, rule
+from mqmkit.markers.rules.base import DOUBTFUL, Pair, rule, word_set
 
 _DOUBLED = regex.compile(r"(?i)(?<![\p{L}\p{M}\d'’&_-])([\p{L}\p{M}]{2,30})[ \xa0](\1)(?![\p{L}\p{M}\d'’-])")
 _RIGHTLY_DOUBLED = {
     "en": "had that is do very so no yes ha bye blah really long many far well now her",
-    "de": "die der das den dem sie es ihr sehr ja nein bla so ganz sein ist essen",
+    "de": "die der das den dem sie es uns euch ihr sehr ja nein bla so ganz sein ist essen",
     "fr": "nous vous très faire si en non oui",
     "nl": "dat die je zijn het we ze er heel in op aan voor",
     "es": "muy no sí que la para como",
@@ -28,11 +28,13 @@ _RIGHTLY_DOUBLED = {
     "ro": "mai ai o",
 }
 _ANYWHERE = frozenset(" ".join(_RIGHTLY_DOUBLED.values()).split())
-_REDUPLICATING = frozenset(["af", "bn", "eu", "fa", "fil", "gu", "he", "hi", "id", "ja", "jv", "km", "kn", "ko", "lo", "ml", "mr", "ms", "my", "ne", "pa", "si", "sw", "ta", "te", "th", "tl", "tr", "ur", "vi", "yo", "zh", "zu"])  # fmt: skip
+_REDUPLICATING = word_set(
+    "af bn eu fa fil gu he hi id ja jv km kn ko lo ml mr ms my ne pa si sw ta te th tl tr ur vi yo zh zu"
+)
 
 _SUSPECT_SPACING = re.compile(r"  | [,.;:!?)]|\( |[,.;!?][^\W\d_]")
 _SPACING = {
-    "Two spaces in a row": regex.compile(r"(?<=[^\s.!?:。])  +(?=\S)"),
+    "Two spaces in a row": regex.compile(r"(?<=[^\s.!?:。\ufffc])  +(?=\S)"),
     "A space before the punctuation": regex.compile(r"(?<=[\p{L}\p{M}\d)]) (?=[,.](?: (?!\.)|$))"),
     "A space inside the bracket": regex.compile(r"(?<=(?<![:;]-?)\() (?=\p{L})|(?<=\p{L}) (?=\))"),
     "No space after the punctuation": regex.compile(
@@ -92,13 +94,13 @@ def spacing(pair: Pair) -> Iterator[Finding]:
 
 @rule("outer-spacing", "whitespace")
 def outer_spacing(pair: Pair) -> Iterator[Finding]:
-    """A line break or space at the start or end of the source is lost. It counts in software strings, which have a
-    key and may be joined to others."""
-    source, target = pair.source.raw, pair.target.raw
+    """A line break or space at the start or end of the source is lost. It counts in software strings, which
+    may be joined to others."""
+    source, target, segment = pair.source.raw, pair.target.raw, pair.translation.segment
     for at, end, span in ((0, "start", (0, 0)), (-1, "end", (len(target), len(target)))):
         if source[at].isspace() and not target[at].isspace():
             needed = source[at] == "\n" or pair.target.language not in ("zh", "ja", "th")
-            sure = 70 if needed and pair.translation.segment.key else DOUBTFUL
+            sure = 70 if needed and (segment.key or segment.place.startswith("msgstr")) else DOUBTFUL
             what = "line break" if source[at] == "\n" else "space"
             yield Finding(span, f"The source has a {what} at its {end}", probability=sure, suggestion=source[at])
 

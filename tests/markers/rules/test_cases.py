@@ -1,0 +1,188 @@
+"""Good translations that no rule may mark, and faulty ones that get exactly one mark."""
+
+import pytest
+
+from mqmkit.markers.rules import RULES
+from tests.markers.rules.marking import marks, pair
+
+
+def table(text):
+    return [[cell.strip() for cell in line.split(" | ")] for line in text.strip().splitlines()]
+
+
+GOOD = table("""
+en de | It weighs 1,000.5 kg. | Es wiegt 1.000,5 kg.
+? ? | It weighs 1,000.5 kg, or 2,500. | Es wiegt 1.000,5 kg oder 2.500.
+en fr | 12,500 people, 3.5% | 12\u202f500 personnes, 3,5\xa0%
+en de-CH | 12,500 francs | 12’500 Franken
+en hi | 1,250,000 people | १२,५०,००० लोग
+en hi | 2.5 million people | 25 लाख लोग
+en ar | 1,234.5 metres | ١٬٢٣٤٫٥ متر
+en ar | Wait 2 days | انتظر يومين
+en ar | Wait 3 days | انتظر ثلاثة أيام
+en de | 21 days | einundzwanzig Tage
+? ? | 21 days | einundzwanzig Tage
+de en | 105 Tage, 100 Nächte | one hundred and five days, a hundred nights
+en ru | with 23 people | с двадцатью тремя людьми
+en fr | the 3rd time | la troisième fois
+en uk | the 2nd time | другий раз
+en de | the 2 cables | beide Kabel
+en zh | 1.5 million users | 150万用户
+en zh | 5 to 6 million users | 500万至600万用户
+en zh | 350 people | 三百五十人
+zh en | 高度为1.2万米，长5千米 | 12,000 metres high, 5 km long
+en ja | 350 million yen | 3億5千万円
+en ko | 25,000 won | 2만 5천 원
+en zh | 20% off | 打8折
+en de | $3 billion | 3 Mrd. $
+en es | 3 billion people | 3 mil millones de personas
+en de | $5m and 20k users | 5 Millionen $ und 20.000 Nutzer
+en de | 2.5 million parts | zweieinhalb Millionen Teile
+en de | half a million | 500.000
+en de | on March 5, 2021 | am 05.03.2021
+en de | on 03/05/2021 | am 5. März 2021
+en ja | on October 5, 2021 | 2021年10月5日に
+en de | at 3:30 pm | um 15.30 Uhr
+en de | at 1.30pm | um 13.30 Uhr
+en fr | from 9:00 AM to 5:45 PM | de 9 h à 17 h 45
+en de | in the 1990s | in den 90er-Jahren
+en zh | in the 1980s | 在20世纪80年代
+en es | in the 19th century | en el siglo XIX
+en th | in 2020 | ในปี 2563
+en de | 6 feet, 60 miles and 70°F | 1,80 m, 97 km und 21 °C
+en de | 350 degrees Fahrenheit | 180 Grad Celsius
+en de | 1.5 km | 1500 m
+en de | 40 m2 | 40 m²
+en de | Open 24/7 | Rund um die Uhr geöffnet
+en de | Version 2.5 | Version 2.5
+en de | %s has %d files | %2$d Dateien hat %1$s
+en de | 100% sure of %s | 100%ig sicher bei %s
+en tr | Save 5% | %5 tasarruf edin
+en de | {0:N2} of {name} | { name }: {0:N0}
+en de | %m/%d/%Y %I:%M %p | %d.%m.%Y %H:%M
+en fr | {}th | {}<sup>e</sup>
+en nl | %s (in module %s) | %s (in module %s)
+en de | Past 7 days | Letzte Woche
+en de | Let us hurry | Lasst uns uns beeilen
+en de | <Unknown> | <Unbekannt>
+en de | <b>Save</b> <i>now</i> | <i>Jetzt</i> <b>sichern</b>
+en ru | {n, plural, one {# file} other {# files}} | {n, plural, one {# файл} few {# файла} other {{n} файлов}}
+en ja | {n, plural, =1 {One file} other {# files}} | {n} 個のファイル
+en de | {g, select, male {He} other {They}} left | {g, select, male {Er} other {Man}} ging
+en ja | See https://example.com/a_(b). | https://example.com/a_(b)を参照。
+en de | See https://example.com/en/help | Siehe https://example.com/de/help
+en de | your www.example.com account | Ihr www.example.com-Konto
+en ja | Safari | Safari
+en ja | Google Play Store | Google Play Store
+en ru | iPhone 15 Pro Max | iPhone 15 Pro Max
+en de | config/user_name.txt | config/user_name.txt
+en-US en-GB | This is the same in both. | This is the same in both.
+en de | He sang "we are the best of all" twice. | Er sang zweimal „we are the best of all“.
+zh en | 他叫李明。 | His name is Li Ming (李明).
+en sr | Open the file now please | Otvorite ovu datoteku odmah
+en de | the people who saw the film | die Leute, die die Vorführung sahen
+en fr | We wash. Really? Yes: now! | Nous nous lavons. Vraiment ? Oui : « maintenant » !
+en es | Really? Yes! | ¿De verdad? ¡Sí!
+en hi | slowly | धीरे धीरे
+en de | Go to Bora Bora | Nach Bora Bora
+en de | Wait... | Warten ...
+en de | First, stop :) | a) Anhalten :)
+en de | (and so on | (und so weiter
+en zh | He said "yes" (twice). | 他说“是”（两次）。
+en he | the US | ארה"ב
+en de | a 27 inch screen | ein 27"-Bildschirm
+en fr | the "cafe" | le «\xa0café\xa0»
+en de | "big" | „groß“
+en pt | "SISTER" | “IRMÃ”
+en de | A &amp; B | A &amp; B
+en zh | Please make sure that you have saved all of your changes before leaving. | 离开前请保存所有更改。
+""")
+
+FAULTY = table("""
+numbers | 20 | en de | Take 2 tablets. | 20 Tabletten nehmen.
+numbers | 5,2 | en de | 2.5 kg | 5,2 kg
+numbers | 1,5 | en de | 1,500 m | 1,5 m
+numbers | 3 Billionen | en de | 3 billion | 3 Billionen
+numbers | 15万 | en zh | 1.5 million users | 15万用户
+numbers | ٤٥ | en ar | 54 days | ٤٥ يومًا
+numbers | 6 | en de | 5 cats and 5 dogs | 5 Katzen und 6 Hunde
+numbers | 420 | en de | 120 feet, or 37 metres | 420 Fuß oder 37 Meter
+numbers | 25 | en de | 15 degrees warmer | 25° wärmer
+links | htps://example.com/a | en de | See https://example.com/a | Siehe htps://example.com/a
+numbers | 6 | en de | five days | 6 Tage
+numbers | 16:30 | en de | at 3:30 pm | um 16:30 Uhr
+numbers | 1.3.2 | en de | version 1.2.3 | Version 1.3.2
+numbers | 05.04.2021 | en de | on 05.03.2021 | am 05.04.2021
+numbers | 10 | de en | Oft 10 Tage | Often for days
+numbers | 11 | en de | On May 11, 2001 it rained. | Im Mai regnete es.
+numbers | 1987 | en de | It was built long ago. | Es wurde 1987 gebaut.
+number-format | 20,000 | en de | 20,000 people | 20,000 Menschen
+number-format | 0.3 | en de | 0.3 mm to 0.5 mm | 0.3 mm bis 0.5 mm
+placeholders | %s | en de | %s has %d files | hat %d Dateien
+placeholders | %d | en de | %s has %d files | %d Dateien hat %s
+placeholders | %2$s | en de | %1$s has %2$d | %1$s hat %2$s
+placeholders | %s | en de | %s and %s | %2$s und %s
+placeholders | %@ | en de | %@ and %@ | nur %@
+placeholders | {Name} | en de | Hello {name} | Hallo {Name}
+placeholders | {{count}} | en de | {{count}} files | Dateien
+placeholders | %(user)s | en de | Hi %(user)s | Hallo %(user)
+placeholders | %2 | en de | %1 of %2 | %1 von
+tags | <b> | en de | <b>Save</b> now | Jetzt sichern
+tags | </b> | en de | <b><i>Save</i></b> | <b><i>Sichern</b></i>
+icu | andere | en de | {n, plural, one {# cat} other {# cats}} | {n, plural, one {# Katze} andere {# Katzen}}
+icu | {n, Mehrzahl | en de | {n, plural, other {# cats}} | {n, Mehrzahl, other {# Katzen}}
+icu | {n, plural | en de | {n, plural, other {# cats}} | {n, plural, other {# Katzen}
+icu | {n, plural | en de | {n, plural, other {# cats}} | {n, plural, other {Katzen}}
+icu | {n, plural | en de | {n, plural, other {# cats}} | {n, plural, one {# Katze}}
+links | https://example.com/v3 | en de | See https://example.com/v2. | Siehe https://example.com/v3.
+links | https://example.com/ab | en de | See https://example.com/a-b | Siehe https://example.com/ab
+links | hilfe@example.com | en de | Write to help@example.com | An hilfe@example.com schreiben
+links | beispiel.com | en de | Visit example.com | Besuchen Sie beispiel.com
+untranslated | Save the the file first. | en de | Save the the file first. | Save the the file first.
+untranslated | Open in New Tab | en ja | Open in New Tab | Open in New Tab
+untranslated | 请先保存这个文件然后再退出 | zh en | 请先保存这个文件然后再退出 | 请先保存这个文件然后再退出
+untranslated-words | and then close all of the windows. | en de | Go and then close all of the windows. | Los and then close all of the windows.
+script | Otkroyte etot novyy fayl | en ru | Open this new file | Otkroyte etot novyy fayl
+foreign-letters | 目前 | en cs | It currently works | Nyní 目前 funguje
+look-alikes | рабoта | en ru | work | рабoта
+doubled-words | mit mit | en de | with care | mit mit Sorgfalt
+doubled-words | The the | de en | Der Hund | The the dog
+spacing |  | en de | Yes, gladly | Ja , gern
+spacing |  | fr en | Vraiment ? | Really ?
+spacing | , | en de | Cats, dogs | Katzen,Hunde
+brackets | ( | en de | Size (in cm) | Größe (in cm
+brackets | ] | en de | Size (in cm) | Größe (in cm]
+quotes | „ | en de | Tap "Save" | Auf „Sichern tippen
+quotes | " | en de | Tap "Save" | Auf „Sichern" tippen
+inverted-marks | ? | en es | Really? | De verdad?
+mojibake | Ã¶ÃŸ | en de | Size | GrÃ¶ÃŸe
+mojibake | â€™ | de en | Es ist | Itâ€™s
+mojibake | \ufffd | en de | for | f\ufffdr
+escapes | u200f | en ar | %@ is off | u200f%@ متوقف
+escapes | &quot; | en de | "Yes" | &quot;Ja&quot;
+too-short | It was built in 1887 and has been in use without any change ever since. | en de | It was built in 1887 and has been in use without any change ever since. | Es ist alt.
+too-long | Hier ist die gewünschte Übersetzung in das Deutsche, Variante 47: Ja | en de | Yes | Hier ist die gewünschte Übersetzung in das Deutsche, Variante 47: Ja
+""")  # noqa: E501
+
+
+@pytest.mark.parametrize(("languages", "source", "target"), GOOD)
+def test_good(languages, source, target):
+    assert marks(pair(source, target, languages)) == []
+
+
+@pytest.mark.parametrize(("rule", "quote", "languages", "source", "target"), FAULTY)
+def test_faulty(rule, quote, languages, source, target):
+    assert marks(pair(source, target, languages)) == [(rule, quote or " ")]
+    assert rule not in dict(marks(pair(source, target, languages), disabled_rules=(rule,)))
+
+
+def test_each_rule_has_a_case():
+    need_more_than_text = {
+        "inline-codes",
+        "length-limit",
+        "glossary",
+        "do-not-translate",
+        "consistency",
+        "outer-spacing",
+    }
+    assert {row[0] for row in FAULTY} | need_more_than_text == {rule.id for rule in RULES}
