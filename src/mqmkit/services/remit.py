@@ -1,0 +1,60 @@
+"""What one person sees and may change in the editor. Each of its reads and writes goes through a `Remit`."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from msgspec.structs import replace
+
+from mqmkit.core.errors import NotFoundError
+from mqmkit.core.model import MAIN, PEOPLE, Translation
+from mqmkit.services.workspace import chosen_layers
+from mqmkit.store import projects
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+
+Field = Literal["system", "reference", "totals"]
+
+
+@dataclass(frozen=True)
+class Remit:
+    project: Project
+    author: str
+    name: str  # of the layer, or `people`
+    layers: tuple[str, ...]  # each rating in one of them is a row of the editor
+    own_layer: str  # takes the rating of a translation that has none in `layers`
+    choices: tuple[str, ...] = ()  # the names that the person may switch to
+    positions: frozenset[int] | None = None  # None: every translation
+    hidden: frozenset[Field] = frozenset()
+
+    def require(self, position: int, layer: str | None = None) -> str:
+        """The layer to use for a translation. What is outside the remit does not exist."""
+        if not 1 <= position <= self.project.size or (self.positions is not None and position not in self.positions):
+            raise NotFoundError(f"{self.project.name} has no translation at position {position}")
+        if layer is not None and layer != self.own_layer and layer not in self.layers:
+            raise NotFoundError(f"there is no layer {layer!r} in this view; open that layer first")
+        return self.own_layer if layer is None else layer
+
+    def shown(self, translation: Translation) -> Translation:
+        """Without the hidden fields. A file's name often gives its system away."""
+        if "system" in self.hidden:
+            translation = replace(translation, system="", segment=replace(translation.segment, file=""))
+        if "reference" in self.hidden:
+            translation = replace(translation, segment=replace(translation.segment, reference=None))
+        return translation
+
+
+def reviewer_remit(store: Store, project: Project, author: str, layer: str | None = None) -> Remit:
+    """All of a project, in one layer or in all of people's. By default, in whatever the project scores."""
+    with store.read() as db:
+        kinds = projects.layer_kinds(db, project.id)
+    has_people = "person" in kinds.values()
+    choices = tuple(dict.fromkeys([MAIN, *([PEOPLE] if has_people else []), *kinds]))
+    name = layer or project.settings.scored
+    if name == PEOPLE:
+        own = author
+        while own in (MAIN, PEOPLE) or kinds.get(own, "person") != "person":
+            own += " (person)"
+        people = tuple(person for person, kind in kinds.items() if kind == "person")
+        return Remit(project, author, name, people, own, choices)
+    layers = (name,) if name in choices else chosen_layers(store, project, [name])[0]
+    return Remit(project, author, name, layers, name, choices)

@@ -1,0 +1,69 @@
+"""The editor's API for reading: which rows, what is in them, and the figures beside them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Response
+from msgspec import Struct
+from starlette.background import BackgroundTask
+
+from mqmkit.analysis.scorecard import Scorecard
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import Translation
+from mqmkit.services import grid
+from mqmkit.services.scoring import scorecard
+from mqmkit.services.views import view_of
+from mqmkit.web.calls import Viewing
+from mqmkit.web.editor.calls import API, Layer, remit_of
+from mqmkit.web.openapi import returns
+from mqmkit.web.responses import Json
+
+router = APIRouter(prefix=API, tags=["Editor"])
+Filters = Annotated[grid.Filters, Depends()]
+
+
+class Score(Struct):
+    scorecard: Scorecard | None
+    reason: str = ""  # why there is none
+
+
+@router.get("/list", responses=returns(grid.Listing))
+def list_rows(call: Viewing, filters: Filters, layer: Layer = None) -> Response:
+    """The positions of all translations that pass the filters, in order.
+
+    `type` includes its descendants. `type`, `severity` and `author` must hold for one mark, which is not a false
+    positive unless `false_positive` is true. `q` searches source, target and key, in any letter case.
+    """
+    return Json(grid.listing(call.store, remit_of(call, layer), filters))
+
+
+@router.get("/rows", responses=returns(list[Translation]))
+def read_rows(call: Viewing, position: Annotated[list[int], Query(max_length=500)], layer: Layer = None) -> Response:
+    """Translations with their ratings, in document order. A field that has its default value is left out."""
+    return Json(grid.read(call.store, remit_of(call, layer), position))
+
+
+@router.get("/counts", responses=returns(grid.Counts))
+def count_marks(call: Viewing, filters: Filters, layer: Layer = None) -> Response:
+    """The marks of each type under all filters but `type`, and how much is still to review."""
+    return Json(grid.counts(call.store, remit_of(call, layer), filters))
+
+
+@router.get("/facets", responses=returns(grid.Facets))
+def filter_values(call: Viewing, layer: Layer = None) -> Response:
+    """The systems, languages, documents and authors that there are to filter by."""
+    remit = remit_of(call, layer)
+    return Json(grid.facets(call.store, remit), background=BackgroundTask(grid.prepare_search, call.store, remit))
+
+
+@router.get("/score", responses=returns(Score))
+def layer_score(call: Viewing, layer: Layer = None) -> Response:
+    """The scorecard of the layer, or the reason why it has none."""
+    remit = remit_of(call, layer)
+    if "totals" in remit.hidden:
+        return Json(Score(None))
+    try:
+        return Json(
+            Score(scorecard(call.store, call.project, view_of(call.store, call.project, {"layer": remit.name})))
+        )
+    except InputError as error:
+        return Json(Score(None, str(error)))

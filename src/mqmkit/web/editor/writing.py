@@ -1,0 +1,92 @@
+"""The editor's API for changing ratings, and for their history."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Response
+from msgspec import Struct
+from pydantic import BaseModel, Field
+
+from mqmkit.core import limits
+from mqmkit.core.model import Issue, Rating, Side, Span, State
+from mqmkit.services import review
+from mqmkit.services.editing import Undone
+from mqmkit.web.calls import Id, Reviewing, Viewing
+from mqmkit.web.editor.calls import API, Layer, Position, Rater, remit_of
+from mqmkit.web.openapi import returns
+from mqmkit.web.responses import Json
+
+router = APIRouter(prefix=API, tags=["Editor"])
+Text = Annotated[str, Field(max_length=limits.SEGMENT_CHARACTERS)]
+
+
+class Mark(BaseModel):
+    """An issue as a person gives it. Offsets are half-open, in code points; without them it is the whole segment's."""
+
+    id: int = Field(0, description="Of the issue that it replaces; 0 for a new one.")
+    type: Text
+    severity: Text | None = None
+    side: Side = "target"
+    start: int | None = None
+    end: int | None = None
+    more_spans: tuple[Span, ...] = Field((), max_length=1000)
+    comment: Text = ""
+    suggestion: Text | None = None
+    false_positive: bool = False
+
+
+class Review(BaseModel):
+    version: int = Field(description="The rating's version when you read it; 0 if it had none.")
+    issues: list[Mark] = Field(max_length=5000, description="All of the rating's issues. None: no errors.")
+    restore: State | None = Field(None, description="Bring back the past version with this state and these issues.")
+
+
+class Conflict(Struct):
+    """Someone else changed the rating first."""
+
+    error: str
+    author: str
+    rating: Rating
+
+
+class Identical(Struct):
+    count: int
+
+
+@router.put("/ratings/{position}", responses=returns(review.Saved) | returns(Conflict, 409))
+def save_rating(
+    call: Reviewing, position: Position, body: Review, layer: Layer = None, rater: Rater = None
+) -> Response:
+    """Replace a rating's issues. It becomes `reviewed` and is scored. Sending the same save again is harmless."""
+    issues = [Issue(**dict(mark)) for mark in body.issues]
+    try:
+        return Json(review.save(call.store, remit_of(call, layer), position, rater, body.version, issues, body.restore))
+    except review.EditedMeanwhileError as error:
+        return Json(Conflict(str(error), error.author, error.rating), 409)
+
+
+@router.get("/ratings/{position}/history", responses=returns(list[review.Version]))
+def rating_history(call: Viewing, position: Position, layer: Layer = None, rater: Rater = None) -> Response:
+    """Each version of a rating, newest first."""
+    return Json(review.versions_of(call.store, remit_of(call, layer), position, rater))
+
+
+@router.get("/ratings/{position}/issues/{issue_id}/identical", responses=returns(Identical))
+def count_identical(
+    call: Viewing, position: Position, issue_id: Id, layer: Layer = None, rater: Rater = None
+) -> Response:
+    """How many marks with this one's type, words, author and language are not flagged as false positives."""
+    return Json(Identical(review.count_identical(call.store, remit_of(call, layer), position, rater, issue_id)))
+
+
+@router.post("/ratings/{position}/issues/{issue_id}/identical", responses=returns(review.Flagged))
+def flag_identical(
+    call: Reviewing, position: Position, issue_id: Id, layer: Layer = None, rater: Rater = None
+) -> Response:
+    """Flag all of those as false positives, in one change."""
+    return Json(review.flag_identical(call.store, remit_of(call, layer), position, rater, issue_id))
+
+
+@router.post("/changes/{change_id}/undo", responses=returns(Undone))
+def undo_own_change(call: Reviewing, change_id: Id, layer: Layer = None) -> Response:
+    """Undo a change of your own. What has been reviewed since stays."""
+    return Json(review.undo_own(call.store, remit_of(call, layer), change_id))

@@ -1,0 +1,150 @@
+// All that the user can do in the grid, by name. Keys, buttons and gestures lead here.
+
+import { plural } from "../lib/dom.js";
+import { toast, toastError } from "../lib/toast.js";
+import { showHistory } from "./history.js";
+import { issueOf, placed, spansOf } from "./model.js";
+
+/** @import { Grid } from "./grid.js" */
+/** @import { Issue, Side, Span } from "./model.js" */
+
+/** @param {Grid} grid */
+export function commandsFor(grid) {
+  const { rows, edits } = grid;
+
+  /** Wrap a command that changes the current row: it needs that row in view, and the permission. @template {unknown[]} A @param {(...values: A) => unknown} command */
+  function editing(command) {
+    return (/** @type {A} */ ...values) => {
+      if (!rows.setup.mayEdit || !rows.count) return;
+      if (!grid.view) return grid.goTo(grid.current); // nobody confirms what they cannot see
+      grid.form.commit();
+      return command(...values);
+    };
+  }
+
+  /** Wrap a command on the open mark. If none is open, and the row has just one, that is meant. @template {unknown[]} A @param {(issue: Issue, ...values: A) => unknown} command */
+  function onMark(command) {
+    return editing((/** @type {A} */ ...values) => {
+      if (grid.mark < 0 && grid.issues.length === 1) grid.select(grid.current, 0);
+      const issue = grid.issues[grid.mark];
+      return issue && command(issue, ...values);
+    });
+  }
+
+  const newMark = editing((/** @type {Side} */ side, /** @type {Span | null} */ span, byFinger = false) => {
+    const { row, current } = grid;
+    const texts = grid.view?.texts;
+    if (!texts?.[side]) return;
+    grid.mark = -1;
+    grid.openPicker(
+      {
+        texts,
+        selection: { side, span, kept: [] },
+        onDone({ type, severity, side, spans }) {
+          const made = issueOf({ type, severity, author: rows.setup.author, ...placed(side, spans) });
+          edits.change(row, [...rows.rating(row).issues, made]);
+          grid.select(current, grid.issues.length - 1);
+        },
+      },
+      Boolean(byFinger),
+    );
+  });
+
+  /** @param {Issue} issue @param {string | undefined} type none, to have it chosen anew */
+  function changeMark(issue, type) {
+    const { row, mark } = grid;
+    const texts = grid.view?.texts;
+    if (!texts) return;
+    const spans = spansOf(issue);
+    const selection = {
+      side: texts[issue.side] ? issue.side : "target",
+      span: spans.at(-1) ?? null,
+      kept: spans.slice(0, -1),
+    };
+    grid.openPicker(
+      {
+        texts,
+        selection,
+        type,
+        severity: issue.severity,
+        onDone: ({ side, spans, ...chosen }) => edits.changeMark(row, mark, { ...chosen, ...placed(side, spans) }),
+      },
+      matchMedia("(pointer: coarse)").matches,
+    );
+  }
+
+  /** Select the word at the edge where an arrow enters the text. @param {Side} side @param {"left" | "right" | "first"} edge */
+  function enter(side, edge) {
+    grid.scroller.reveal(grid.current, 0);
+    const view = grid.view?.texts?.[side];
+    const first = edge === "first" || (edge === "left") !== view?.rightToLeft;
+    newMark(side, view?.units.stops.at(first ? 0 : -1) ?? null);
+  }
+
+  /** @param {Issue[]} issues */
+  function confirm(issues) {
+    edits.change(grid.row, issues);
+    if (grid.current === rows.count - 1) toast("That was the last segment of this list.");
+    grid.goTo(grid.current + 1);
+  }
+
+  /** @param {"undo" | "redo"} direction */
+  async function reverse(direction) {
+    grid.leave();
+    const row = await edits.reverse(direction);
+    const index = row ? rows.indexOf(row.position, row.layer) : -1;
+    if (index >= 0) grid.goTo(index);
+    else if (row)
+      toast(`${direction === "undo" ? "Undone" : "Redone"} in segment ${row.position}, which the filters hide.`);
+  }
+
+  return {
+    newMark,
+    next: () => grid.goTo(grid.current + 1),
+    previous: () => grid.goTo(grid.current - 1),
+    pageDown: () => grid.goTo(grid.current + 8),
+    pageUp: () => grid.goTo(grid.current - 8),
+    first: () => grid.goTo(0),
+    last: () => grid.goTo(rows.count),
+    async nextToReview() {
+      const index = await rows.nextToReview(grid.current);
+      if (index < 0) toast("Nothing in this list is left to review.");
+      else grid.goTo(index);
+    },
+    fromLeft: () => enter("target", "left"),
+    fromRight: () => enter("target", "right"),
+    inSource: () => enter("source", "first"),
+    whole: () => newMark("target", null),
+    confirm: editing(() => confirm(grid.issues)),
+    clean: editing(() => confirm(grid.issues.map((issue) => ({ ...issue, false_positive: true })))),
+    nextMark: () => grid.select(grid.current, grid.issues.length ? (grid.mark + 1) % grid.issues.length : -1),
+    close: () => grid.select(grid.current),
+    history: () => grid.view && showHistory(grid),
+    undo: () => reverse("undo"),
+    redo: () => reverse("redo"),
+    severity: onMark((_, /** @type {string} */ severity) => edits.changeMark(grid.row, grid.mark, { severity })),
+    retype: onMark((issue) => changeMark(issue, undefined)),
+    resize: onMark((issue) => changeMark(issue, issue.type)),
+    comment: onMark(() => grid.form.focusComment()),
+    remove: onMark(() => {
+      const { mark } = grid;
+      grid.leave();
+      edits.changeMark(grid.row, mark, null);
+    }),
+    flagAll: onMark(() => edits.flagIdentical(grid.row, grid.mark)),
+    flag: onMark(async (issue) => {
+      const { row, mark } = grid;
+      edits.changeMark(row, mark, { false_positive: !issue.false_positive });
+      const others = issue.false_positive ? 0 : await edits.countIdentical(row, mark).catch(() => 0);
+      if (!others) return;
+      const run = () => {
+        const now = rows.rating(row).issues.findIndex((own) => own.id === issue.id);
+        edits.flagIdentical(row, issue.id ? now : mark).catch(toastError);
+        grid.focus();
+      };
+      toast(`${plural(others, "identical finding")} still ${others === 1 ? "counts" : "count"}.`, {
+        action: { label: "Flag all", run },
+      });
+    }),
+  };
+}

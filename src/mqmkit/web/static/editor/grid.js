@@ -1,0 +1,169 @@
+// The grid: which rows are on the page, which one is current, and what is open in it.
+
+import { find } from "../lib/dom.js";
+import { toastError } from "../lib/toast.js";
+import { Edits } from "./edits.js";
+import { MarkForm } from "./mark-form.js";
+import { asSheet, Picker } from "./picker.js";
+import { Scroller } from "./scroller.js";
+import { SegmentView } from "./segment.js";
+
+/** @import { Task } from "./picker.js" */
+/** @import { Rows } from "./rows.js" */
+/** @import { Context } from "./segment.js" */
+
+const AHEAD = 60; // rows that are fetched before they are seen
+
+export class Grid extends EventTarget {
+  /** The index of the current row. A "move" event tells of each change. */
+  current = 0;
+  /** The index of its open mark, or -1. */
+  mark = -1;
+  element = find("#grid");
+  #fetching = false;
+  #drawing = false;
+
+  /** @param {Rows} rows @param {Context} context */
+  constructor(rows, context) {
+    super();
+    this.rows = rows;
+    this.context = context;
+    this.edits = new Edits(rows, () => this.refresh());
+    this.form = new MarkForm(context.catalog, () => this.focus());
+    this.picker = new Picker(context.catalog, () => {
+      this.draw();
+      if (!this.picker.task) this.focus();
+    });
+    /** @type {Scroller<SegmentView>} */
+    this.scroller = new Scroller(
+      this.element,
+      (index) => this.#draw(new SegmentView(rows.at(index), index, rows.count, context)),
+      () => this.#scrolled(),
+    );
+    find("#main").append(this.picker.element);
+    rows.onChange = () => this.draw();
+  }
+
+  get row() {
+    return this.rows.at(this.current);
+  }
+
+  /** The current row on the page, once its texts have arrived. */
+  get view() {
+    const view = this.scroller.item(this.current);
+    return view?.texts ? view : undefined;
+  }
+
+  get issues() {
+    return this.rows.rating(this.row).issues;
+  }
+
+  focus() {
+    this.element.focus({ preventScroll: true });
+  }
+
+  /** Show a new list. @param {number} index */
+  async start(index) {
+    this.leave();
+    this.current = index;
+    this.scroller.reset(0, 0);
+    await this.rows.fetch(index - AHEAD / 2, index + AHEAD);
+    this.scroller.reset(this.rows.count, this.current);
+    this.dispatchEvent(new Event("move"));
+  }
+
+  /** Close whatever is open in the current row, saving what was typed. */
+  leave() {
+    this.form.commit();
+    this.mark = -1;
+    this.picker.close();
+  }
+
+  /** Make a row the current one, without scrolling. @param {number} index @param {number} [mark] */
+  select(index, mark = -1) {
+    const moved = index !== this.current;
+    this.leave();
+    [this.current, this.mark] = [index, mark];
+    this.draw();
+    if (moved) this.dispatchEvent(new Event("move"));
+  }
+
+  /** @param {number} index */
+  goTo(index) {
+    if (!this.rows.count) return;
+    this.select(Math.max(0, Math.min(index, this.rows.count - 1)));
+    this.scroller.reveal(this.current, Math.min(380, this.element.clientHeight / 2));
+  }
+
+  /** @param {Task} task @param {boolean} byFinger */
+  openPicker(task, byFinger) {
+    this.form.commit();
+    this.picker.open(task, byFinger);
+    if (!asSheet.matches) return;
+    const hidden = task.texts.target.element.getBoundingClientRect().bottom + 12 - this.picker.element.offsetTop;
+    const selected = task.texts[task.selection.side]?.range(task.selection.span ?? [0, 0]).getBoundingClientRect();
+    const room = (selected?.top ?? 0) - this.element.getBoundingClientRect().top - 12;
+    this.element.scrollTop += Math.max(0, Math.min(hidden, room));
+  }
+
+  /** Fetch the rows in view anew: a run or another person may have changed them. */
+  async refresh() {
+    await this.rows.refresh(this.scroller.first, this.scroller.end);
+    this.dispatchEvent(new Event("refresh"));
+  }
+
+  draw() {
+    if (this.#drawing) return; // taking the form away blurs its field, which saves, which draws
+    this.#drawing = true;
+    this.scroller.steady(() => {
+      if (this.mark >= this.issues.length) this.mark = -1;
+      if (this.mark < 0) this.form.element.remove();
+      for (const view of this.scroller.items) this.#draw(view);
+    }, this.current);
+    this.#drawing = false;
+  }
+
+  /** @param {SegmentView} view */
+  #draw(view) {
+    const { rows, mark } = this;
+    const { row } = view;
+    const translation = rows.translation(row);
+    if (!translation) return view;
+    const rating = rows.rating(row);
+    const focus = view.index === this.current ? { mark, selection: this.picker.task?.selection } : null;
+    view.show(translation, rating, rows.outbox.of(row.key).length > 0, focus);
+    if (focus && rating.issues[mark] && rows.setup.mayEdit) {
+      this.form.show(rating.issues[mark], (changes) => this.edits.changeMark(row, mark, changes));
+      if (this.form.element.parentNode !== view.slot) view.slot.append(this.form.element);
+    }
+    return view;
+  }
+
+  #scrolled() {
+    if (!this.view) this.picker.close();
+    this.picker.place();
+    if (!this.#fetching && this.#lacksRows()) this.#fetch();
+  }
+
+  #lacksRows() {
+    const { rows, scroller } = this;
+    const near = [scroller.first - AHEAD / 4, scroller.end + AHEAD / 4].filter(
+      (index) => index >= 0 && index < rows.count,
+    );
+    const lacking = (/** @type {number} */ index) => !rows.translation(rows.at(index));
+    return scroller.items.length > 0 && [...near, ...scroller.items.map((view) => view.index)].some(lacking);
+  }
+
+  /** One request at a time: while the scroll bar is dragged, what it passes is never asked for. */
+  async #fetch() {
+    this.#fetching = true;
+    try {
+      await this.rows.fetch(this.scroller.first - AHEAD, this.scroller.end + AHEAD);
+    } catch (error) {
+      if (!this.rows.outbox.trouble) toastError(error);
+      await new Promise((resolve) => setTimeout(resolve, 3000));
+    }
+    this.#fetching = false;
+    this.#scrolled();
+  }
+}

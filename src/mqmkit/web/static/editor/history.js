@@ -1,0 +1,74 @@
+// A segment's history, from which any version can be brought back.
+
+import { api } from "../lib/api.js";
+import { el } from "../lib/dom.js";
+import { ratingOf, sameContent } from "./model.js";
+import { markLabel, STATES, scoreText } from "./segment.js";
+
+/** @import { Grid } from "./grid.js" */
+/** @import { Issue, Rating } from "./model.js" */
+
+/** @param {Grid} grid */
+export async function showHistory(grid) {
+  const { row, rows, edits } = grid;
+  const { catalog } = grid.context;
+  const texts = grid.view?.texts;
+  grid.leave();
+  await rows.outbox.flushed();
+  /** @type {{ action: string, author: string, time: number, rating: Partial<Rating> }[]} */
+  const versions = await api("GET", rows.ratingUrl(row, "/history"));
+  rows.accept(row.key, ratingOf({ layer: row.layer, ...versions[0].rating }));
+
+  /** @param {Issue} issue */
+  const mark = (issue) =>
+    el(
+      "div",
+      { class: "mark-line" },
+      el(
+        "span",
+        { class: `mark ${issue.false_positive ? "dismissed" : catalog.lookOf(issue.severity)}` },
+        markLabel(issue, catalog, texts?.[issue.side]?.units),
+      ),
+      el("bdi", { class: "said" }, issue.comment),
+    );
+
+  const entries = versions.map(({ action, author, time, rating: given }) => {
+    const rating = ratingOf(given);
+    const when = new Date(time * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    const restore = () => {
+      dialog.close();
+      edits.change(row, rating.issues, rating.state);
+    };
+    const differs = rows.setup.mayEdit && !sameContent(rating, rows.rating(row));
+    return el(
+      "li",
+      {},
+      el(
+        "div",
+        { class: "row apart" },
+        el(
+          "div",
+          {},
+          el("b", {}, action),
+          author && ` by ${author}`,
+          el(
+            "div",
+            { class: "small muted" },
+            `${when} · ${STATES[rating.state][1]} · score ${scoreText(rating.score)}`,
+          ),
+        ),
+        differs && el("button", { type: "button", onclick: restore }, "Restore"),
+      ),
+      el("div", { class: "marks" }, rating.issues.map(mark)),
+    );
+  });
+  const close = el("button", { type: "button", autofocus: true, onclick: () => dialog.close() }, "Close");
+  const dialog = el(
+    "dialog",
+    { class: "history", "aria-labelledby": "history-title", closedby: "any", onclose: () => dialog.remove() },
+    el("div", { class: "row apart" }, el("h2", { id: "history-title" }, `History of segment ${row.position}`), close),
+    el("ol", {}, entries),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+}

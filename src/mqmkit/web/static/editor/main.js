@@ -1,0 +1,151 @@
+// Put the editor's page together.
+
+import { api } from "../lib/api.js";
+import { fill, find, pageData, plural } from "../lib/dom.js";
+import { toastError } from "../lib/toast.js";
+import { Catalog } from "./catalog.js";
+import { commandsFor } from "./commands.js";
+import { Filters, withParameters } from "./filters.js";
+import { Grid } from "./grid.js";
+import { listen } from "./input.js";
+import { Rows } from "./rows.js";
+import { watchSaves } from "./save-status.js";
+import { SidePanel } from "./side.js";
+import { showScore } from "./totals.js";
+
+/** @import { Setup } from "./rows.js" */
+/** @import { Context } from "./segment.js" */
+/** @import { Score } from "./totals.js" */
+
+const LOOK_AGAIN = 20_000; // ms between looks for what runs and other people have changed
+
+/** @type {Setup} */
+const setup = pageData("setup");
+const catalog = new Catalog(setup.catalog);
+/** @type {Context} */
+const context = { setup, catalog, facets: { systems: [], langs: [], docs: [], authors: [] }, query: "" };
+const rows = new Rows(setup);
+const grid = new Grid(rows, context);
+const filters = new Filters(
+  catalog,
+  () => list(),
+  () => grid.focus(),
+);
+const side = new SidePanel(catalog, (type) => filters.set({ type }));
+const run = listen(grid, {
+  ...commandsFor(grid),
+  search: () => filters.focusSearch(),
+  help: () => side.open("tab-keys"),
+});
+
+/** @type {Score} */
+let score = { scorecard: null, reason: "" };
+let listing = new AbortController();
+
+/** Calls are folded into one, and one that comes while it runs has it run again. @param {() => Promise<void> | void} work @param {number} pause */
+function folded(work, pause) {
+  let state = "idle";
+  return async () => {
+    const busy = state !== "idle";
+    state = "wanted";
+    while (!busy && state === "wanted") {
+      state = "working";
+      await Promise.resolve(work()).catch(() => {}); // the saves' own alert tells of a server that is away
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+    if (!busy) state = "idle";
+  };
+}
+
+const updateScore = folded(async () => {
+  score = await api("GET", rows.url("score"));
+  showScore(score, rows.translation(grid.row), setup.project);
+}, 100);
+
+const updateCounts = folded(async () => {
+  const { values } = filters;
+  const counts = await api("GET", rows.url("counts", values));
+  side.showCounts(counts.types, values.type);
+  const reviewed = `${(counts.rows - counts.todo).toLocaleString("en")} of ${counts.rows.toLocaleString("en")} reviewed`;
+  const filtered = Object.keys(values).some((name) => name !== "sort");
+  fill(find("#progress"), filtered && `${plural(rows.count, "segment")} shown · `, reviewed);
+}, 100);
+
+// Browsers stop a page that rewrites its URL many times a second.
+const rememberPlace = folded(() => {
+  if (rows.count) history.replaceState(null, "", withParameters({ at: String(grid.row.position) }));
+}, 400);
+
+async function loadFacets() {
+  context.facets = await api("GET", rows.url("facets"));
+  filters.offer(context.facets);
+}
+
+/** @param {Promise<unknown>} [alongside] */
+async function list(alongside) {
+  listing.abort();
+  listing = new AbortController();
+  const { signal } = listing;
+  const { values } = filters;
+  const at = Number(new URLSearchParams(location.search).get("at"));
+  grid.leave();
+  find("#loading").hidden = false;
+  try {
+    await Promise.all([rows.list(values, signal), alongside]);
+    context.query = values.q ?? "";
+    await grid.start(Math.max(0, rows.indexOf(at)));
+  } catch (error) {
+    if (signal.aborted) return;
+    toastError(error);
+  }
+  find("#loading").hidden = true;
+  find("#no-rows").hidden = rows.count > 0;
+  updateCounts();
+}
+
+grid.addEventListener("move", () => {
+  const translation = rows.translation(grid.row);
+  rememberPlace();
+  showScore(score, translation, setup.project);
+  if (!translation) return;
+  const { segment, target, target_lang } = translation;
+  find("#source-head").textContent = ["Source", segment.source_lang].filter(Boolean).join(" · ");
+  find("#target-head").textContent = ["Target", target_lang].filter(Boolean).join(" · ");
+  find("#announcer").textContent =
+    `Segment ${translation.position}. ${segment.source ?? ""} ${target} ${plural(grid.issues.length, "mark")}.`;
+  if (segment.reference) find("#reference-switch").hidden = false;
+});
+
+function updateFigures() {
+  updateScore();
+  updateCounts();
+}
+grid.addEventListener("refresh", updateFigures);
+rows.outbox.addEventListener("change", () => rows.outbox.saves.length === 0 && updateFigures());
+
+for (const direction of /** @type {const} */ (["undo", "redo"])) {
+  find(`#${direction}`).addEventListener("click", () => run(direction).then(() => grid.focus()));
+}
+grid.edits.onChange = () => {
+  for (const [direction, steps] of Object.entries(grid.edits.steps))
+    find(`#${direction}`, HTMLButtonElement).disabled = !steps.length;
+};
+find("#filters-toggle").addEventListener("click", () => loadFacets().catch(toastError));
+find("#show-reference").addEventListener("change", () => {
+  grid.scroller.steady(() => grid.element.classList.toggle("no-reference"), grid.current);
+  grid.focus();
+});
+
+/** Not while a mark is open: it must not change under the user's hands. A save would then meet the conflict. */
+function lookAgain() {
+  if (!document.hidden && !grid.picker.task && grid.mark < 0 && !rows.outbox.saves.length)
+    grid.refresh().catch(() => {});
+}
+setInterval(lookAgain, LOOK_AGAIN);
+document.addEventListener("visibilitychange", lookAgain);
+
+watchSaves(grid);
+rows.outbox.send();
+grid.focus();
+await list(loadFacets());
+updateScore();

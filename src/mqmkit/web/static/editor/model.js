@@ -1,0 +1,90 @@
+// The records of the API, with the fields that it leaves out filled in. Offsets count code points.
+
+/** @typedef {"target" | "source"} Side */
+/** @typedef {"unrated" | "machine" | "reviewed" | "failed"} State */
+/** @typedef {[number, number]} Span */
+/** @typedef {{ markup: string, label?: string, key?: string, kind?: string }} Code */
+/**
+ * @typedef {object} Issue
+ * @property {number} id
+ * @property {string} type
+ * @property {string | null} severity
+ * @property {Side} side
+ * @property {number | null} start
+ * @property {number | null} end
+ * @property {Span[]} more_spans
+ * @property {number} probability
+ * @property {string} comment
+ * @property {string | null} suggestion
+ * @property {string} author
+ * @property {boolean} false_positive
+ */
+/**
+ * @typedef {object} Rating
+ * @property {string} layer
+ * @property {State} state
+ * @property {Issue[]} issues
+ * @property {number | null} score
+ * @property {string} reasoning
+ * @property {boolean} stale
+ * @property {number} version
+ */
+/**
+ * @typedef {object} Translation
+ * @property {number} position
+ * @property {{ id: string, source?: string, source_lang?: string, codes?: Code[], reference?: string, doc?: string,
+ *   file?: string, key?: string, note?: string, max_length?: number }} segment
+ * @property {string} target
+ * @property {string} [system]
+ * @property {string} [target_lang]
+ * @property {Code[]} [codes]
+ * @property {boolean} [locked]
+ * @property {boolean} [fuzzy]
+ * @property {boolean} [excluded]
+ * @property {number} [match_rate]
+ * @property {string} [correction]
+ * @property {Partial<Rating>[]} [ratings]
+ */
+
+export const CODE = "\ufffc";
+
+/** @param {Partial<Issue>} given @returns {Issue} */
+export function issueOf(given) {
+  const where = { side: /** @type {Side} */ ("target"), start: null, end: null, more_spans: [] };
+  const said = { type: "", severity: null, comment: "", suggestion: null, false_positive: false };
+  return { id: 0, probability: 100, author: "", ...where, ...said, ...given };
+}
+
+/** @param {Partial<Rating>} given @returns {Rating} */
+export function ratingOf(given) {
+  const issues = (given.issues ?? []).map(issueOf);
+  return { layer: "main", state: "unrated", score: null, reasoning: "", stale: false, version: 0, ...given, issues };
+}
+
+/** @param {Issue} issue @returns {Span[]} */
+export function spansOf(issue) {
+  return issue.start === null || issue.end === null ? [] : [[issue.start, issue.end], ...issue.more_spans];
+}
+
+/** With no spans, the issue is the whole segment's. @param {Side} side @param {Span[]} spans */
+export function placed(side, spans) {
+  return { side, start: spans[0]?.[0] ?? null, end: spans[0]?.[1] ?? null, more_spans: spans.slice(1) };
+}
+
+/** Equal for two issues that say the same, whoever said it. @param {Issue} issue */
+function gist(issue) {
+  const { type, severity, side, comment, suggestion, false_positive } = issue;
+  return JSON.stringify([type, severity, side, spansOf(issue), comment, suggestion, false_positive]);
+}
+
+/** @param {Pick<Rating, "state" | "issues">} a @param {Pick<Rating, "state" | "issues">} b */
+export function sameContent(a, b) {
+  return a.state === b.state && a.issues.map(gist).join() === b.issues.map(gist).join();
+}
+
+/** Two people's changes to the same issues, both applied. @param {Issue[]} base @param {Issue[]} mine @param {Issue[]} theirs */
+export function merged(base, mine, theirs) {
+  const [before, my, their] = [base, mine, theirs].map((issues) => new Set(issues.map(gist)));
+  const kept = theirs.filter((issue) => my.has(gist(issue)) || !before.has(gist(issue)));
+  return [...kept, ...mine.filter((issue) => !before.has(gist(issue)) && !their.has(gist(issue)))];
+}

@@ -1,0 +1,151 @@
+// The rows that the editor lists: fetched as they come into view, with unsent changes laid over them.
+
+import { api } from "../lib/api.js";
+import { ratingOf } from "./model.js";
+import { Outbox } from "./outbox.js";
+
+/** @import { CatalogData } from "./catalog.js" */
+/** @import { Issue, Rating, State, Translation } from "./model.js" */
+
+/**
+ * @typedef {object} Setup What the page was told of the project.
+ * @property {number} project
+ * @property {number} created
+ * @property {string} author
+ * @property {string} layer
+ * @property {boolean} mayEdit
+ * @property {"count" | "skip"} unfinished
+ * @property {CatalogData} catalog
+ */
+/** @typedef {{ key: string, position: number, layer: string }} Row a translation in one layer */
+
+const KEPT = 5000; // translations; those that were fetched first are dropped first
+
+export class Rows {
+  /** The list stays as it is until the filters change, so a row never slips away while it is being worked on. */
+  #listing = { positions: /** @type {number[]} */ ([]), layers: /** @type {string[] | null} */ (null) };
+  /** @type {Map<number, Translation>} */
+  #translations = new Map();
+  /** @type {Map<string, Rating>} */
+  #ratings = new Map();
+  /** Called when rows have arrived or changed. */
+  onChange = () => {};
+
+  /** @param {Setup} setup */
+  constructor(setup) {
+    this.setup = setup;
+    this.outbox = new Outbox(`${setup.project}.${setup.created}.${setup.author}`, (key, rating) =>
+      this.accept(key, rating),
+    );
+  }
+
+  /** @param {string} path @param {Record<string, string> | string[][]} [query] */
+  url(path, query = {}) {
+    const parameters = new URLSearchParams(query);
+    parameters.set("layer", this.setup.layer);
+    return `/api/projects/${this.setup.project}/editor/${path}?${parameters}`;
+  }
+
+  /** @param {Row} row @param {string} [more] */
+  ratingUrl(row, more = "") {
+    return this.url(`ratings/${row.position}${more}`, { rater: row.layer });
+  }
+
+  /** @param {Record<string, string>} filters @param {AbortSignal} signal */
+  async list(filters, signal) {
+    this.#listing = await api("GET", this.url("list", filters), undefined, { signal });
+  }
+
+  get count() {
+    return this.#listing.positions.length;
+  }
+
+  /** @param {number} index @returns {Row} */
+  at(index) {
+    const position = this.#listing.positions[index];
+    const layer = this.#listing.layers?.[index] ?? this.setup.layer;
+    return { key: `${position}:${layer}`, position, layer };
+  }
+
+  /** -1 where it is not listed. @param {number} position @param {string} [layer] */
+  indexOf(position, layer) {
+    return this.#listing.positions.findIndex((own, at) => own === position && (!layer || this.at(at).layer === layer));
+  }
+
+  /** The first listed row after `index`, going round, that is still to review; else -1. @param {number} index */
+  async nextToReview(index) {
+    await this.outbox.flushed();
+    const { positions, layers } = await api("GET", this.url("list", { state: "todo" }));
+    const todo = new Set(
+      positions.map(
+        (/** @type {number} */ own, /** @type {number} */ at) => `${own}:${layers?.[at] ?? this.setup.layer}`,
+      ),
+    );
+    for (let step = 1; step <= this.count && todo.size; step++) {
+      if (todo.has(this.at((index + step) % this.count).key)) return (index + step) % this.count;
+    }
+    return -1;
+  }
+
+  /** @param {Row} row */
+  translation(row) {
+    return this.#translations.get(row.position);
+  }
+
+  /** As the user last left it. The score is the server's, and follows once the save has arrived. @param {Row} row @returns {Rating} */
+  rating(row) {
+    const stored = this.#ratings.get(row.key) ?? ratingOf({ layer: row.layer });
+    const unsent = this.outbox.of(row.key).at(-1);
+    return unsent ? { ...stored, issues: unsent.issues, state: unsent.restore ?? "reviewed" } : stored;
+  }
+
+  /** Fetch a range of the list: what is missing, or with `again`, all of it. @param {number} from @param {number} to */
+  async fetch(from, to, again = false) {
+    const listed = new Set(this.#listing.positions.slice(Math.max(0, from), to));
+    const wanted = [...listed].filter((position) => again || !this.#translations.has(position));
+    if (!wanted.length) return;
+    /** @type {Translation[]} */
+    const found = await api(
+      "GET",
+      this.url(
+        "rows",
+        wanted.map((position) => ["position", String(position)]),
+      ),
+    );
+    for (const translation of found) {
+      this.#translations.set(translation.position, translation);
+      for (const rating of (translation.ratings ?? []).map(ratingOf))
+        this.#take(`${translation.position}:${rating.layer}`, rating);
+    }
+    for (const position of this.#translations.keys()) {
+      if (this.#translations.size <= KEPT) break;
+      if (!listed.has(position)) this.#translations.delete(position);
+    }
+    this.onChange();
+  }
+
+  /** Rows that are out of view may have changed on the server, and are fetched anew. @param {number} from @param {number} to */
+  async refresh(from, to) {
+    const shown = new Set(this.#listing.positions.slice(from, to));
+    for (const position of this.#translations.keys()) if (!shown.has(position)) this.#translations.delete(position);
+    await this.fetch(from, to, true);
+  }
+
+  /** @param {string} key @param {Rating} rating */
+  accept(key, rating) {
+    this.#take(key, rating);
+    this.onChange();
+  }
+
+  /** An answer can overtake an older one. @param {string} key @param {Rating} rating */
+  #take(key, rating) {
+    if (rating.version > (this.#ratings.get(key)?.version ?? -1)) this.#ratings.set(key, rating);
+  }
+
+  /** @param {Row} row @param {Issue[]} issues @param {State | null} restore */
+  save(row, issues, restore) {
+    const { version, issues: base } = this.rating(row);
+    this.outbox.add({ row: row.key, position: row.position, url: this.ratingUrl(row), version, base, issues, restore });
+    this.onChange();
+  }
+}

@@ -1,0 +1,253 @@
+// One row of the grid: a translation, its marks and its score.
+
+import { el, fill } from "../lib/dom.js";
+import { CODE, spansOf } from "./model.js";
+import { piecesOf } from "./selection.js";
+import { TextView } from "./text.js";
+
+/** @import { Catalog } from "./catalog.js" */
+/** @import { Issue, Rating, Side, Translation } from "./model.js" */
+/** @import { Row, Setup } from "./rows.js" */
+/** @import { Selection } from "./selection.js" */
+/** @import { Paint } from "./text.js" */
+/** @import { Units } from "./units.js" */
+
+/** @typedef {{ systems: string[], langs: string[], docs: string[], authors: string[] }} Facets */
+/** @typedef {{ setup: Setup, catalog: Catalog, facets: Facets, query: string }} Context */
+/** @typedef {{ mark: number, selection?: Selection }} Focus what the user has open in the current row */
+
+/** Each state's sign and name. */
+export const STATES = {
+  unrated: ["○", "Unrated"],
+  machine: ["◐", "Machine"],
+  reviewed: ["✓", "Reviewed"],
+  failed: ["!", "Failed"],
+};
+
+/** Rounded down, so that only a segment that costs nothing shows 100. @param {number | null} score */
+export function scoreText(score) {
+  return score === null ? "–" : String(Math.floor(score * 10 + 1e-9) / 10);
+}
+
+/** A mark in one line: its type, severity and words. @param {Issue} issue @param {Catalog} catalog @param {Units} [units] */
+export function markLabel(issue, catalog, units) {
+  const spans = spansOf(issue);
+  return [
+    el("b", { title: issue.type }, catalog.nameOf(issue.type)),
+    " ",
+    el("span", { class: "mark-severity" }, issue.false_positive ? "false positive" : (issue.severity ?? "no severity")),
+    " ",
+    spans.length
+      ? el("bdi", { class: "quote", lang: units?.lang }, units?.quote(spans))
+      : el("i", { class: "quote" }, "whole segment"),
+  ];
+}
+
+export class SegmentView {
+  /** @type {{ target: TextView, source?: TextView } | null} */
+  texts = null;
+  /** Where the form of the open mark goes. It is not redrawn, so that typing in it is never cut short. */
+  slot = el("div", { class: "slot" });
+  #context;
+  #shown = "";
+  /** @type {Rating | null} */
+  #rating = null;
+  /** @type {Focus | null} */
+  #focus = null;
+  #marks = { source: el("div", { class: "marks" }), target: el("div", { class: "marks" }) };
+  #result = el("div", { class: "result" });
+  #foot = el("div", { class: "segment-foot" });
+
+  /** @param {Row} row @param {number} index @param {number} count @param {Context} context */
+  constructor(row, index, count, context) {
+    this.row = row;
+    this.index = index;
+    this.#context = context;
+    const place = { "aria-posinset": index + 1, "aria-setsize": count, "data-position": row.position };
+    this.element = el("div", { class: "segment waiting", role: "listitem", ...place }, this.#number());
+  }
+
+  #number() {
+    return el("div", { class: "number" }, this.row.position);
+  }
+
+  dispose() {
+    this.texts?.source?.paint([]);
+    this.texts?.target.paint([]);
+  }
+
+  /** @param {Translation} translation @param {Rating} rating @param {boolean} unsent @param {Focus | null} focus */
+  show(translation, rating, unsent, focus) {
+    if (!this.texts) this.#build(translation);
+    const shown = JSON.stringify([rating, unsent, focus?.mark, translation.excluded]);
+    const moved = shown !== this.#shown || focus?.selection !== this.#focus?.selection;
+    [this.#rating, this.#focus] = [rating, focus];
+    if (moved) this.paint();
+    if (shown === this.#shown) return;
+    this.#shown = shown;
+    const outOfScope = this.#outOfScope(translation);
+    this.element.className = `segment ${rating.state}${outOfScope ? " out-of-scope" : ""}${unsent ? " unsent" : ""}`;
+    this.element.ariaCurrent = focus ? "true" : null;
+    for (const side of /** @type {Side[]} */ (["source", "target"])) {
+      fill(
+        this.#marks[side],
+        rating.issues.map((issue, at) => issue.side === side && this.#mark(issue, at)),
+      );
+    }
+    this.#showResult(rating, outOfScope);
+    this.#showFoot(rating, translation);
+  }
+
+  /** The reason, or "". @param {Translation} translation */
+  #outOfScope({ locked, excluded, fuzzy, target }) {
+    const unfinished = this.#context.setup.unfinished === "skip" && (fuzzy || !target.trim());
+    return locked ? "Locked" : excluded ? "Excluded" : unfinished ? "Unfinished" : "";
+  }
+
+  /** @param {Translation} translation */
+  #build(translation) {
+    const { segment, target, target_lang: lang } = translation;
+    const source =
+      segment.source === undefined ? undefined : new TextView(segment.source, segment.source_lang, segment.codes);
+    this.texts = { source, target: new TextView(target, lang, translation.codes) };
+    /** @param {string} kind @param {string} title @param {string | undefined} text @param {string} [language] */
+    const aside = (kind, title, text, language) =>
+      text && el("div", { class: `aside ${kind}` }, el("span", {}, title), new TextView(text, language).element);
+    const absent = (/** @type {string} */ text) => el("p", { class: "absent" }, text);
+    const length = Array.from(target.replaceAll(CODE, "")).length;
+    const limit = segment.max_length;
+    fill(
+      this.element,
+      this.#number(),
+      el("div", { class: "facts" }, this.#facts(translation)),
+      el(
+        "div",
+        { class: "cell", "data-side": "source" },
+        source?.element ?? absent("No source text"),
+        this.#marks.source,
+        aside("comment", "Note", segment.note),
+      ),
+      el(
+        "div",
+        { class: "cell", "data-side": "target" },
+        this.texts.target.element,
+        !target.trim() && absent("Empty translation"),
+        this.#marks.target,
+        aside("correction", "Correction", translation.correction, lang),
+        aside("reference", "Reference", segment.reference, lang),
+        limit !== undefined && el("div", { class: "aside" }, `${length} of at most ${limit} characters`),
+      ),
+      this.#result,
+      this.slot,
+      this.#foot,
+    );
+  }
+
+  /** What tells this row from its neighbours. @param {Translation} translation */
+  #facts({ segment, system, target_lang, fuzzy, match_rate }) {
+    const { facets, setup } = this.#context;
+    const key = segment.key !== segment.source && segment.key;
+    const facts = [
+      ["System", facets.systems.length > 1 && system],
+      ["Language", facets.langs.length > 1 && target_lang],
+      ["Layer", this.row.layer !== setup.layer && this.row.layer],
+      ["Document", facets.docs.length > 1 && (segment.doc || segment.file)],
+      ["Key", key],
+      ["Status", fuzzy && "fuzzy"],
+      ["Translation memory", match_rate && `${match_rate}% match`],
+    ];
+    return facts.map(([title, text]) => text && el("bdi", { title: `${title}: ${text}` }, String(text)));
+  }
+
+  /** @param {string} action @param {string} text @param {string} key @param {Record<string, unknown>} [more] */
+  #button(action, text, key, more) {
+    const attributes = { type: "button", "data-action": action, tabindex: this.#focus ? null : -1, ...more };
+    return el("button", attributes, text, key && el("kbd", { "aria-hidden": "true" }, key));
+  }
+
+  /** @param {Issue} issue @param {number} at */
+  #mark(issue, at) {
+    const { catalog } = this.#context;
+    const button = this.#button("mark", "", "", {
+      class: `mark ${issue.false_positive ? "dismissed" : catalog.lookOf(issue.severity)}`,
+      "data-mark": at,
+      "aria-expanded": String(this.#focus?.mark === at),
+      onpointerenter: () => this.paint(at),
+      onpointerleave: () => this.paint(),
+    });
+    fill(button, markLabel(issue, catalog, this.texts?.[issue.side]?.units));
+    const said = [issue.comment, issue.suggestion !== null && `→ ${issue.suggestion || "(remove)"}`].filter(Boolean);
+    return el(
+      "div",
+      { class: "mark-line" },
+      button,
+      said.map((text) => el("bdi", { class: "said" }, text)),
+    );
+  }
+
+  /** @param {Rating} rating @param {string} outOfScope */
+  #showResult({ state, score, stale, reasoning }, outOfScope) {
+    const [sign, name] = STATES[state];
+    const title = outOfScope
+      ? "Out of scope: it counts in no total"
+      : stale
+        ? `Stale until the next recalculation. ${reasoning}`
+        : reasoning;
+    fill(
+      this.#result,
+      el("span", { class: stale ? "score stale" : "score", title }, outOfScope ? "–" : scoreText(score)),
+      stale && el("span", { class: "badge warning" }, "stale"),
+      el(
+        "span",
+        { class: "state" },
+        !outOfScope && el("span", { "aria-hidden": "true" }, `${sign} `),
+        outOfScope || name,
+      ),
+    );
+  }
+
+  /** @param {Rating} rating @param {Translation} translation */
+  #showFoot(rating, translation) {
+    const counted = rating.issues.some((issue) => !issue.false_positive);
+    const wrong = counted || !translation.target.trim();
+    const routine = !counted && rating.reasoning.startsWith("MQM:");
+    const reasoning = (this.#focus || !routine) && rating.reasoning;
+    const actions = this.#focus && [
+      this.#button("history", "History", "H", { class: "quiet" }),
+      ...(this.#context.setup.mayEdit
+        ? [
+            counted && this.#button("clean", "No errors", "N", { title: "Flag all its marks as false positives" }),
+            this.#button("confirm", wrong ? "Confirm" : "No errors", "Enter", { class: "primary" }),
+          ]
+        : []),
+    ];
+    const failure = rating.state === "failed" ? "The marker failed: " : "";
+    fill(
+      this.#foot,
+      (reasoning || failure) && el("p", { class: "reasoning" }, failure, reasoning),
+      actions && el("div", { class: "actions" }, actions),
+    );
+  }
+
+  /** @param {number} [pointed] the mark to show up, if not the open one */
+  paint(pointed) {
+    const { catalog, query } = this.#context;
+    const selection = this.#focus?.selection;
+    const open = selection ? -1 : (pointed ?? this.#focus?.mark);
+    for (const side of /** @type {Side[]} */ (["source", "target"])) {
+      const view = this.texts?.[side];
+      if (!view) continue;
+      /** @type {Paint[]} */
+      const paints = view.units.find(query).map((span) => ({ span, look: "found" }));
+      this.#rating?.issues.forEach((issue, at) => {
+        const look = issue.false_positive ? "dismissed" : catalog.lookOf(issue.severity);
+        for (const span of issue.side === side ? spansOf(issue) : []) {
+          paints.push({ span, look }, ...(at === open ? [{ span, look: "open" }] : []));
+        }
+      });
+      if (selection?.side === side) paints.push(...piecesOf(selection).map((span) => ({ span, look: "selected" })));
+      view.element.classList.toggle("all-selected", selection?.side === side && !selection.span);
+      view.paint(paints);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+// The project's score, for the system and language of the current row.
+
+import { sentence } from "../lib/api.js";
+import { el, fill, find } from "../lib/dom.js";
+
+/** @import { Translation } from "./model.js" */
+
+/**
+ * @typedef {{ system: string, target_lang: string, raw_score: number | null, verdict: string | null,
+ *   provisional: boolean, stale: number }} Totals
+ * @typedef {{ scorecard: { systems: Totals[] } | null, reason: string }} Score
+ */
+
+/** @param {Score} score @param {Translation | undefined} translation @param {number} project */
+export function showScore({ scorecard, reason }, translation, project) {
+  const box = find("#score");
+  if (!scorecard)
+    return fill(box, reason && el("span", { class: "badge warning", title: sentence(reason) }, "No score"));
+  const { systems } = scorecard;
+  const totals =
+    systems.find((own) => own.system === translation?.system && own.target_lang === (translation.target_lang ?? "")) ??
+    systems[0];
+  const varying = /** @type {const} */ (["system", "target_lang"]).filter((name) =>
+    systems.some((own) => own[name] !== totals[name]),
+  );
+  const stale = {
+    class: "badge warning",
+    href: `/projects/${project}/quality`,
+    title: "Recalculate on the Quality page",
+  };
+  fill(
+    box,
+    el("bdi", { class: "muted whose" }, varying.map((name) => totals[name]).join(" · ") || "Score"),
+    el("b", { class: totals.stale ? "score stale" : "score" }, totals.raw_score?.toFixed(2) ?? "–"),
+    totals.verdict && el("span", { class: `badge ${totals.verdict}` }, totals.verdict),
+    totals.provisional &&
+      el(
+        "span",
+        { class: "muted small provisional", title: "It rests on marks that no person has reviewed" },
+        "provisional",
+      ),
+    totals.stale > 0 && el("a", stale, "stale"),
+  );
+}
