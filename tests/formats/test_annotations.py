@@ -5,6 +5,9 @@ import json
 import pytest
 
 from mqmkit.core.model import CODE, Code, Issue, Rating, Segment, Translation
+from mqmkit.core.profile_xml import parse_profile, profile_hash, shipped
+from mqmkit.formats.base import ReadOptions
+from mqmkit.formats.delivery import open_delivery
 from tests.formats.files import pairs, put, read, refusal, write
 
 OLD = "system\tdoc\tdoc_id\tseg_id\trater\tsource\ttarget\tcategory\tseverity\tcomment\n"
@@ -59,6 +62,19 @@ def test_json_lines_has_the_common_keys_and_no_other_default(tmp_path):
 def test_json_lines_refusals(tmp_path, line, cause):
     message = refusal(put(tmp_path / "a.jsonl", '{"target": "ok"}\n' + line))
     assert message.startswith("a.jsonl, line 2: ") and cause in message
+
+
+def test_json_lines_carries_what_scored_it(tmp_path):
+    path, items = tmp_path / "a.jsonl", [Translation(Segment(str(n)), "Ja") for n in (1, 2)]
+    write("jsonl", items, path, profile=shipped("wmt").with_type("Tone")[0], mode="classic", unfinished="skip")
+    with open_delivery([path], ReadOptions(), print) as delivery:
+        file = delivery.files[0]
+        assert (file.profile, file.mode, file.software, delivery.catalog) == ("wmt", "classic", True, None)
+    own = parse_profile('<issues name="core" severity-minor="3"><issue type="Stil" weight="2"/></issues>')
+    write("jsonl", items, path, profile=own)
+    with open_delivery([path], ReadOptions(), print) as delivery:
+        assert profile_hash(parse_profile(delivery.catalog.path.read_bytes())) == profile_hash(own)
+    assert path.read_text("utf-8").count("profile_xml") == 1
 
 
 def test_wmt_quirks(tmp_path):

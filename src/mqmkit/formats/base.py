@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mqmkit.core.model import Mode, Notify, Translation
+from mqmkit.core.model import Mode, Notify, Translation, Unfinished
 from mqmkit.core.profile import Profile
 
 
@@ -30,6 +30,8 @@ class InputFile:
     format: str = ""  # its name in the table of formats; empty for a file that is kept but not read by itself
     profile: str | None = None  # the shipped profile that suits this file, if not the default
     software: bool = False  # empty and fuzzy strings never ship from such a file
+    mode: Mode | None = None  # the mode that it was scored in, if it says
+    profile_xml: str | None = None  # the profile that it was scored by, if it carries one
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Export:
     layers: Sequence[str] = ("main",)  # the scored ones: what to write where a format cannot hold every layer
     mode: Mode = "mqm"
     originals: Sequence[Original] = ()
+    unfinished: Unfinished = "count"
     notify: Notify = field(default=lambda message: None)  # told what the format had to leave out
 
 
@@ -77,3 +80,4 @@ class Format:
     write: Callable[[Export, Path], None] | None = None  # the caller makes it atomic
     profile: str | None = None
     software: Callable[[bytes], bool] = field(default=lambda head: False)
+    describe: Callable[[InputFile], InputFile] = field(default=lambda file: file)  # adds what the file says of itself

@@ -80,6 +80,10 @@ class _Opened:
         others = [member for member in members if member not in used]
         self._kept = [*self.sources, *self.references, *catalogs[:1], *(m for m in others if m.found.packed)]
         self._tell_passed_over(others, [*inputs, *targets])
+        carried = {member.file.profile_xml for member in self.members}
+        if not self.catalog and len(carried) == 1 and (xml := carried.pop()):
+            self.catalog = InputFile(f"{self.members[0].file.name}, profile_xml", scratch / "profile.xml")
+            self.catalog.path.write_text(xml, encoding="utf-8")
         self._strings = cache(lambda member: locale_files.load(member.file, options, notify))
         self._extras: Callable[[_Member, str], list[Segment]] = cache(
             lambda member, role: companions.segments_in(member.file, role, options, notify)

@@ -1,7 +1,9 @@
 """JSON Lines, the native format: a line a translation, and nothing lost."""
 
+import dataclasses
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +12,9 @@ from msgspec.structs import asdict, replace
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import normalise
-from mqmkit.core.model import MAIN, Code, Issue, Notify, Rating, Record, Segment, State, Translation
+from mqmkit.core.model import MAIN, Code, Issue, Mode, Notify, Rating, Record, Segment, State, Translation, Unfinished
+from mqmkit.core.profile import Profile
+from mqmkit.core.profile_xml import DEFAULT_PROFILE, profile_hash, profile_to_xml, shipped, shipped_names
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
 from mqmkit.formats.reading import Ids, in_language
 from mqmkit.formats.text import head_of, head_text, lines_of, open_text, whole_text
@@ -60,10 +64,19 @@ class _Line(Record, frozen=True):
     place: str | None = None
 
 
+class _Scoring(Record, frozen=True):
+    """What it takes to get the same scores again. It is read from the first line."""
+
+    mode: Mode = "mqm"
+    profile: str = DEFAULT_PROFILE
+    unfinished: Unfinished = "count"
+    profile_xml: str | None = None
+
+
 _DECODER = msgspec.json.Decoder(_Line, strict=False)
 _KEYS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _ARRAY = re.compile(r"\s*\[\s*\{")
-_KNOWN = frozenset(_Line.__struct_fields__)
+_KNOWN = frozenset(_Line.__struct_fields__ + _Scoring.__struct_fields__)
 
 
 def sniff(head: bytes) -> bool:
@@ -73,6 +86,21 @@ def sniff(head: bytes) -> bool:
     first, _, rest = text.replace("\r", "\n").partition("\n")
     whole = first.rstrip().endswith("}") or not rest
     return first.startswith("{") and whole and re.search(r'"target"\s*:', first, re.I) is not None
+
+
+def describe(file: InputFile) -> InputFile:
+    try:
+        with closing(_objects(file, ReadOptions())) as objects:
+            scoring = msgspec.json.decode(next(objects)[2], type=_Scoring)
+    except (InputError, StopIteration, msgspec.DecodeError, RecursionError):
+        return file  # reading it will tell what is wrong, if anything is
+    return dataclasses.replace(
+        file,
+        profile=scoring.profile if scoring.profile in set(shipped_names()) - {DEFAULT_PROFILE} else None,
+        software=scoring.unfinished == "skip",
+        mode=None if scoring.mode == "mqm" else scoring.mode,
+        profile_xml=scoring.profile_xml,
+    )
 
 
 def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
@@ -122,7 +150,7 @@ def _translations(file: InputFile, options: ReadOptions) -> Iterator[Translation
         )
 
 
-def _objects(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, str, str]]:
+def _objects(file: InputFile, options: ReadOptions) -> Generator[tuple[int, str, str], None, None]:
     """Each object's line, place and text. People also save them as one JSON array."""
     with open_text(file, options.encoding) as stream:
         if not _ARRAY.match(head_text(head_of(file.path))):
@@ -173,9 +201,23 @@ def _ratings(line: _Line) -> tuple[Rating, ...]:
 
 def write(export: Export, path: Path) -> None:
     encode = msgspec.json.Encoder().encode
+    scoring = msgspec.to_builtins(_Scoring(export.mode, export.profile.name, export.unfinished))
+    first = {} if _is_shipped(export.profile) else {"profile_xml": profile_to_xml(export.profile)}
     with path.open("wb") as stream:
         for item in export.translations():
-            stream.write(encode(as_json(item)) + b"\n")
+            stream.write(encode(as_json(item) | scoring | first) + b"\n")
+            first = {}
+
+
+def _is_shipped(profile: Profile) -> bool:
+    """Types that an import added do not count: the next import adds them again."""
+    if profile.name not in shipped_names():
+        return False
+    rebuilt = shipped(profile.name)
+    for path in profile.types:
+        if path not in rebuilt.types:
+            rebuilt, _ = rebuilt.with_type(path)
+    return profile_hash(rebuilt) == profile_hash(profile)
 
 
 def as_json(item: Translation) -> dict[str, Any]:
@@ -223,4 +265,4 @@ def _issue_json(issue: Issue) -> dict[str, Any]:
     return {**{name: getattr(issue, name) for name in names}, **msgspec.to_builtins(issue)}
 
 
-FORMAT = Format("jsonl", "JSON Lines", (".jsonl", ".ndjson"), sniff, read, write)
+FORMAT = Format("jsonl", "JSON Lines", (".jsonl", ".ndjson"), sniff, read, write, describe=describe)

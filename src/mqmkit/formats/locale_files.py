@@ -4,11 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import primary
-from mqmkit.core.model import Notify, Segment, Translation
+from mqmkit.core.model import Notify, Record, Segment, Translation
 from mqmkit.formats.base import Format, InputFile, ReadOptions
 from mqmkit.formats.language_names import in_path
 from mqmkit.formats.reading import listed
@@ -22,7 +21,7 @@ _PLURAL = re.compile(r"(.*[._])(zero|one|two|few|many)")
 _NOT_TEXT = re.compile(r"true|false|[-+]?\d+(\.\d+)?")
 
 
-class Entry(NamedTuple):
+class Entry(Record, frozen=True):
     text: str
     line: int
 

@@ -4,8 +4,9 @@ import gettext
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import normalise
@@ -24,11 +25,10 @@ _ESCAPED = str.maketrans({character: "\\" + letter for letter, character in _ESC
 _MARK = "# MQM: "
 
 
-@dataclass(slots=True)
-class _Entry:
+class _Entry(Struct, gc=False):
     first_line: int
     comments: list[str] = field(default_factory=list)
-    strings: dict[str, str] = field(default_factory=dict)  # by keyword
+    strings: dict[str, str] = field(default_factory=dict)  # by keyword, with their escapes resolved
     lines: dict[str, int] = field(default_factory=dict)
 
 
@@ -68,9 +68,9 @@ def _entries(lines: Iterable[str], name: str) -> Iterator[_Entry]:
             keyword = found[1]
             if keyword in entry.strings or (keyword.startswith("msgstr") and "msgid" not in entry.strings):
                 raise refuse(number, f"this {keyword} follows an entry that lacks its msgid or msgstr")
-            entry.strings[keyword], entry.lines[keyword] = found[2], number
+            entry.strings[keyword], entry.lines[keyword] = _unescaped(found[2]), number
         elif keyword:
-            entry.strings[keyword] += found[2]
+            entry.strings[keyword] += _unescaped(found[2])
         else:
             raise refuse(number, "a string with no keyword before it")
     if keyword.startswith("msgstr"):
@@ -80,13 +80,14 @@ def _entries(lines: Iterable[str], name: str) -> Iterator[_Entry]:
 
 
 def _unescaped(text: str) -> str:
-    def character(escape: re.Match[str]) -> str:
-        if not escape[1]:
-            return _ESCAPES.get(escape[2], escape[0])
-        codes = escape[1].split("\\")[1:]
-        return bytes(int(code[1:], 16) if code[0] == "x" else int(code, 8) for code in codes).decode(errors="replace")
+    return _ESCAPE.sub(_character, text) if "\\" in text else text
 
-    return _ESCAPE.sub(character, text) if "\\" in text else text
+
+def _character(escape: re.Match[str]) -> str:
+    if not escape[1]:
+        return _ESCAPES.get(escape[2], escape[0])
+    codes = escape[1].split("\\")[1:]
+    return bytes(int(code[1:], 16) if code[0] == "x" else int(code, 8) for code in codes).decode(errors="replace")
 
 
 def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
@@ -95,7 +96,7 @@ def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Tran
     singular, only_one = 0, True
     with open_text(file, _encoding(file, options.encoding)) as stream:
         for entry in _entries(lines_of(stream, file), file.name):
-            strings = {keyword: _unescaped(text) for keyword, text in entry.strings.items()}
+            strings = entry.strings
             msgid, context, plural = strings["msgid"], strings.get("msgctxt", ""), strings.get("msgid_plural")
             if not msgid and not context:
                 header = {k.lower(): v for k, v in re.findall(r"([\w-]+): *(.*)", strings.get("msgstr", ""))}
@@ -105,12 +106,16 @@ def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Tran
                 singular, only_one = _singular_form(header.get("plural-forms", ""))
             if not msgid.strip():
                 continue
-            flags = ",".join(comment[2:] for comment in entry.comments if comment.startswith("#,"))
+            flags, notes = "", []
+            for comment in entry.comments:
+                if comment[:2] == "#,":
+                    flags += comment
+                elif comment[:2] in ("#.", "# ") and not comment.startswith(_MARK):
+                    notes.append(comment[2:].strip())
             limit = re.search(r"max-length:(\d{1,9})", flags) if flags else None  # Weblate's
-            notes = [c[2:].strip() for c in entry.comments if c[:2] in ("#.", "# ") and not c.startswith(_MARK)]
             # The same in every language, and after entries are added or moved.
             name = ids.unique(hashlib.sha256(f"{context}\4{msgid}".encode()).hexdigest()[:10])
-            forms = [keyword for keyword in strings if keyword.startswith("msgstr")]
+            forms = ["msgstr"] if "msgstr" in strings else [word for word in strings if word.startswith("msgstr")]
             for form, keyword in enumerate(forms):
                 # Russian's first form serves 21 too, so it has a number in it where "One file" has none.
                 is_singular = plural is None or (

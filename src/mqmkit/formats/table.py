@@ -51,9 +51,8 @@ def identified(file: InputFile, name: str | None = None) -> InputFile:
     if not found:
         return file
     software = found.software(head)
-    return replace(
-        file, format=found.name, profile=found.profile or ("software" if software else None), software=software
-    )
+    profile = found.profile or ("software" if software else None)
+    return found.describe(replace(file, format=found.name, profile=profile, software=software))
 
 
 def plausible(file: InputFile) -> bool:

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
@@ -26,7 +26,7 @@ _COLUMNS = [name.lower() for name in _HEADER]
 _OLDER = {"docid": "docsegid", "segid": "globalsegid", "comment": "metadata", "note": "metadata"}
 _REQUIRED = {"system", "rater", "source", "target", "category", "severity"}
 _SEVERITIES = {"noerror", "minor", "major", "critical", "neutral"}
-_NO_ERROR = {"no-error", "no_error", "no error", "noerror"}
+_NO_ERROR = {"no-error", "no_error", "no error", "noerror", "hotw-test"}  # the last is an attention check
 _MARK = re.compile("(</?v>)")
 _ONE_LINE = str.maketrans("\t\r\n", "   ")
 
@@ -52,12 +52,11 @@ _METADATA = msgspec.json.Decoder(_Metadata)
 _NO_METADATA = _Metadata()
 
 
-@dataclass(slots=True)
-class _Item:
+class _Item(msgspec.Struct, gc=False):
     """The rows of one translation, which may lie anywhere in the file."""
 
     target: str
-    issues: dict[str, list[Issue]] = field(default_factory=dict)  # by rater
+    issues: dict[str, list[Issue]]  # by rater
     machines: tuple[str, ...] = ()
     correction: str | None = None
 
@@ -89,14 +88,14 @@ def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Tran
     return in_language(lambda: translations, options.target_lang, file.name)
 
 
-def _records(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, list[str]]]:
+def _records(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, tuple[str, ...]]]:
     """Each row's cells, in the order of the newer header."""
     rows = delimited.rows(file, options.encoding, _is_heading, tabs_quoted=False)
     first = list(islice(rows, 10))
     at = next((at for at, (_, cells) in enumerate(first) if _is_header(cells)), None)
     header = list(_HEADER) if at is None else first[at][1]
     names = [_column(cell) for cell in header]
-    places = [names.index(name) if name in names else -1 for name in _COLUMNS]
+    in_order = itemgetter(*(names.index(name) if name in names else -1 for name in _COLUMNS))
     needed = max(names.index(name) for name in _REQUIRED) + 1
     for line, cells in chain(first[0 if at is None else at + 1 :], rows):
         if cells == header:  # files were joined
@@ -107,7 +106,7 @@ def _records(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, list[
                 "the row is cut off, or a text has a tab or a line break in it: correct the row"
             )
         cells += [""] * (len(names) + 1 - len(cells))
-        yield line, [cells[place] for place in places]
+        yield line, in_order(cells)
 
 
 def _translations(file: InputFile, options: ReadOptions) -> list[Translation]:
@@ -123,7 +122,7 @@ def _translations(file: InputFile, options: ReadOptions) -> list[Translation]:
         )
         first_source, _ = sources.setdefault(place, (source, line))
         if (item := items.get((system.strip(), place))) is None:
-            item = items[system.strip(), place] = _Item(target)
+            item = items[system.strip(), place] = _Item(target, {})
         for text, first in ((source, first_source), (target, item.target)):
             if text != first and text.strip() != first.strip() and fuzz.ratio(text, first) < 80:
                 raise InputError(
@@ -139,7 +138,7 @@ def _translations(file: InputFile, options: ReadOptions) -> list[Translation]:
         issues = item.issues.setdefault(rater or MAIN, [])
         if metadata.machine:
             item.machines += (rater or MAIN,)
-        if not (kind or severity) or {kind.lower(), severity.lower()} & _NO_ERROR or severity.lower() == "hotw-test":
+        if not (kind or severity) or kind.lower() in _NO_ERROR or severity.lower() in _NO_ERROR:
             continue
         side: Side = "target" if target_spans else "source" if source_spans else metadata.side
         issue = Issue(
