@@ -39,6 +39,8 @@ def places(text: str, quote: str, before: str = "", after: str = "") -> list[Spa
     if not quote:
         return [(at + len(before), at + len(before)) for at in _starts(text, before + after)]
     exact = {(at, at + len(quote)) for at in _starts(text, quote)}
+    if len(exact) == 1 and before + quote + after in text and _between_words(text, *exact):
+        return list(exact)  # the usual case, which nothing below could change
     index = _index(text)
     pool = exact | index.near_matches(quote, exact)
     if len(pool) > 1:
@@ -98,6 +100,10 @@ class _Index:
 
 
 _index = lru_cache(maxsize=16)(_Index)  # a segment's quotes come together
+
+
+def _between_words(text: str, span: Span) -> bool:
+    return not any(word.start() < at < word.end() for word in WORD.finditer(text) for at in span)
 
 
 def _agreed(pool: set[Span], by_before: set[Span], by_after: set[Span]) -> set[Span]:

@@ -1,3 +1,4 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,7 +12,7 @@ from tests.markers.llm.helpers import Cache, item, mark, marker, pair, used
 def test_identical_segments_are_asked_once_even_at_the_same_time(serve):
     server, cache = serve(marks({"OK": [issue("OK")]}), delay=0.1), Cache()
     items = [Item(pair("OK", key=f"button{n}"), (pair(f"Satz {n}."),)) for n in range(16)]
-    with marker(server, replies=cache) as own, ThreadPoolExecutor(8) as pool:
+    with marker(server, replies=cache, concurrency=8) as own, ThreadPoolExecutor(8) as pool:
         outcomes = [each for batch in pool.map(own.mark, zip(items[::2], items[1::2], strict=True)) for each in batch]
     assert [len(outcome.findings) for outcome in outcomes] == [1] * 16
     assert (used(outcomes).requests, used(outcomes).cache_hits) == (1, 15)
@@ -57,7 +58,7 @@ def test_an_estimate_needs_no_key_and_leaves_out_what_is_known(serve):
 
 def test_the_budget_holds_with_many_requests_at_once(serve):
     server = serve(delay=0.02)
-    with marker(server, token_budget=10_000) as own, ThreadPoolExecutor(32) as pool:
+    with marker(server, token_budget=10_000, concurrency=32) as own, ThreadPoolExecutor(32) as pool:
         errors = [each.exception() for each in [pool.submit(own.mark, [item(f"Satz {n}.")]) for n in range(32)]]
     assert len(server.requests) == errors.count(None) == 9  # of 1,050 tokens each
     assert all(isinstance(error, RunIncomplete) and "10,000" in str(error) for error in errors if error)
@@ -70,3 +71,12 @@ def test_the_budget_holds_with_a_server_that_counts_nothing(serve):
         for n in range(10):
             own.mark([item(f"Satz {n}.")])
     assert 2 <= len(server.requests) <= 5
+
+
+def test_waiting_for_an_identical_segment_takes_up_no_request(serve):
+    together = threading.Barrier(4, timeout=20)  # it breaks unless four requests are under way at once
+    server = serve(lambda request: (together.wait(), clean(request))[1])
+    with marker(server, concurrency=4) as own, ThreadPoolExecutor(own.concurrency) as pool:
+        outcomes = list(pool.map(own.mark, [[item(f"Satz {n // 2}.")] for n in range(16)]))
+    assert not together.broken
+    assert (len(outcomes), len(server.requests), server.most_at_once) == (16, 8, 4)

@@ -28,7 +28,7 @@ CANCELLED = "the run was cancelled"
 
 
 class Client:
-    def __init__(self, endpoint: Endpoint, timeout: float, notify: Notify) -> None:
+    def __init__(self, endpoint: Endpoint, at_once: int, timeout: float, notify: Notify) -> None:
         self._endpoint, self._timeout, self._notify = endpoint, timeout, notify
         self._key = endpoint.key()
         self._headers = {"content-type": "application/json", "user-agent": f"mqmkit/{VERSION}"}
@@ -39,6 +39,7 @@ class Client:
             follow_redirects=False,
             trust_env=not endpoint.local,  # text for this machine must not take a detour through a proxy
         )
+        self._slots = asyncio.Semaphore(at_once)
         self._stopped: RunStopped | None = None
         self._reached = self._told_of_waiting = self._closed = False
         self._failures = 0
@@ -86,7 +87,8 @@ class Client:
             reraise=True,
         )
         try:
-            completion: Completion = await retrying(self._post, body)
+            async with self._slots:  # held while backing off, so that a strained server gets fewer requests
+                completion: Completion = await retrying(self._post, body)
         except RunStopped as stop:
             self._stopped = self._stopped or stop
             raise

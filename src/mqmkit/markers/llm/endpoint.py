@@ -33,6 +33,11 @@ class Endpoint:
         except ValueError:
             return name == "localhost"
 
+    @property
+    def concurrency(self) -> int:
+        """By default. A small server queues what it has no slot for, and the queue would eat up the timeout."""
+        return 1 if self.local else self.provider.concurrency
+
     def key(self) -> str | None:
         for variable in self.key_variables:
             if key := os.environ.get(variable, "").strip():

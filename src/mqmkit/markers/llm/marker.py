@@ -24,6 +24,7 @@ from mqmkit.markers.terms import TermIndex
 CACHEABLE_TOKENS = 1024
 EXPECTED_REPLY_TOKENS = 100  # for a segment: about one issue
 REPLY_ROOM = 4096
+SPARE_THREADS = 256
 # Not 0: small models then repeat themselves, and a failed reply would fail the same way again. Votes need variety.
 FIRST_TEMPERATURE, LATER_TEMPERATURE = 0.2, 0.8
 
@@ -56,7 +57,9 @@ class LlmMarker(Marker):
         self._endpoint = choose_endpoint(options, setup.notify)
         self.name = f"llm:{self._endpoint.model}"
         self.batch_size = options.batch_size
-        self.concurrency = options.concurrency or self._endpoint.provider.concurrency
+        self._at_once = options.concurrency or self._endpoint.concurrency
+        # More threads than requests: some only wait for an identical segment's reply, or for the cache.
+        self.concurrency = self._at_once + min(2 * (self._at_once - 1), SPARE_THREADS)
         self._cache = setup.cache if options.cache else None
         self._terms = TermIndex(setup.glossary)
         self._replies = Replies(setup.profile, setup.mode)
@@ -172,7 +175,8 @@ class LlmMarker(Marker):
         with self._lock:
             if self._closed:
                 raise RunIncomplete(CANCELLED)
-            self._client = self._client or Client(self._endpoint, self._setup.options.timeout, self._setup.notify)
+            if self._client is None:
+                self._client = Client(self._endpoint, self._at_once, self._setup.options.timeout, self._setup.notify)
             return self._client
 
 

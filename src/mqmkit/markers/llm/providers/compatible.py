@@ -38,7 +38,7 @@ class Compatible(Provider):
     name = "compatible"
     path = "/chat/completions"
     root = "/v1"
-    concurrency = 4  # a server of one's own queues what it has no slot for, and the queue counts towards the timeout
+    concurrency = 4
 
     def body(self, prompt: Prompt) -> Json:
         # llama.cpp enforces only this nested form of the schema.

@@ -29,7 +29,7 @@ class Ollama(Provider):
     url_variable = "OLLAMA_HOST"
     port = 11434
     path = "/api/chat"
-    concurrency = 2
+    concurrency = 1
 
     def base_url(self, given: str) -> str:
         """OLLAMA_HOST is also the address that the server binds, so it may be just `0.0.0.0`."""
