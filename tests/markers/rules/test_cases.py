@@ -51,6 +51,9 @@ en es | in the 19th century | en el siglo XIX
 en th | in 2020 | ในปี 2563
 en de | 6 feet, 60 miles and 70°F | 1,80 m, 97 km und 21 °C
 en de | 350 degrees Fahrenheit | 180 Grad Celsius
+en zh | Walk 3 miles. | 步行5公里。
+en ru | 2 inches | 50 миллиметров
+en fr | 2 inches | 50 millimètres
 en de | 1.5 km | 1500 m
 en de | 40 m2 | 40 m²
 en de | Open 24/7 | Rund um die Uhr geöffnet
@@ -109,6 +112,11 @@ numbers | 6 | en de | 5 cats and 5 dogs | 5 Katzen und 6 Hunde
 numbers | 420 | en de | 120 feet, or 37 metres | 420 Fuß oder 37 Meter
 numbers | 25 | en de | 15 degrees warmer | 25° wärmer
 links | htps://example.com/a | en de | See https://example.com/a | Siehe htps://example.com/a
+numbers | 5 | en de | Walk 3 miles. | Gehen Sie 5 Meilen.
+numbers | 5 | ? ? | Walk 3 miles. | Gehen Sie 5 Meilen.
+numbers | 5 | en ru | Walk 3 miles. | Пройдите 5 миль.
+numbers | 5 | en zh | Walk 3 miles. | 步行5英里。
+numbers | 3 | de en | Gehen Sie 5 Meilen. | Walk 3 miles.
 numbers | 6 | en de | five days | 6 Tage
 numbers | 16:30 | en de | at 3:30 pm | um 16:30 Uhr
 numbers | 1.3.2 | en de | version 1.2.3 | Version 1.3.2

@@ -76,6 +76,7 @@ class Wording:
     """One side's text, asked whether it says a number that the other side has in digits."""
 
     def __init__(self, text: Text, numbers: Sequence[Number], other: Text) -> None:
+        self._other_tag = other.tag
         self._text, self._numbers, self._both = text, numbers[:200], f"{text.prose}\n{other.prose}"
 
     def says(self, number: Number) -> bool:
@@ -83,7 +84,10 @@ class Wording:
         return (
             not self._other_numerals.isdisjoint(number.values)
             or (number.scaled and self._has_amount_in_words(number))
-            or any(self._converts(number, own) or self._converts(own, number) for own in self._numbers)
+            or any(
+                _converts(number, own, self._text.tag) or _converts(own, number, self._other_tag)
+                for own in self._numbers
+            )
             or any(self._in_date_or_time(value) or self.spells(value) or self._implies(value) for value in whole)
         )
 
@@ -165,21 +169,24 @@ class Wording:
     def _has_month(self, name: str) -> bool:
         return f" {name} " in self._words or (len(name) > 4 and self._has(name))
 
-    def _converts(self, old: Number, new: Number) -> bool:
-        """Whether `new` is the amount of `old` in another unit."""
-        if old.unit == new.unit:
-            return False
-        for amount in map(float, old.values):
-            exact, rough = [], [amount * factor for factor in CONVERSIONS.get(old.unit, ())]
-            if old.unit in _METRIC and new.unit in _METRIC and old.unit[-1] == new.unit[-1]:
-                exact = [amount * _METRIC[old.unit] / _METRIC[new.unit]]
-            elif old.unit.startswith(("折", "割", "成")):  # tenths: 8折 is 20% off
-                exact = [amount * 10, 100 - amount * 10, 100 - amount]
-            elif old.unit in _FAHRENHEIT and new.unit not in _FAHRENHEIT:
-                rough = [abs(amount - 32) / 1.8, (amount + 32) / 1.8]  # a minus sign is not read
-            elif old.unit in ("degrees", "°") and new.unit.startswith(("°c", "℃")):
-                rough = [(amount - 32) / 1.8]
-            for value in map(float, new.values):
-                if any(abs(value - e) < 1e-9 for e in exact) or any(abs(value - r) <= _TOLERANCE * r for r in rough):
-                    return True
+
+def _converts(old: Number, new: Number, new_tag: str) -> bool:
+    """Whether `new` is the amount of `old` in another unit."""
+    if old.unit == new.unit:
         return False
+    if old.unit in CONVERSIONS and (not new.unit or locales.is_imperial(new.unit, new_tag)):
+        return False  # 3 miles are 5 km, but not 5 Meilen
+    for amount in map(float, old.values):
+        exact, rough = [], [amount * factor for factor in CONVERSIONS.get(old.unit, ())]
+        if old.unit in _METRIC and new.unit in _METRIC and old.unit[-1] == new.unit[-1]:
+            exact = [amount * _METRIC[old.unit] / _METRIC[new.unit]]
+        elif old.unit.startswith(("折", "割", "成")):  # tenths: 8折 is 20% off
+            exact = [amount * 10, 100 - amount * 10, 100 - amount]
+        elif old.unit in _FAHRENHEIT and new.unit not in _FAHRENHEIT:
+            rough = [abs(amount - 32) / 1.8, (amount + 32) / 1.8]  # a minus sign is not read
+        elif old.unit in ("degrees", "°") and new.unit.startswith(("°c", "℃")):
+            rough = [(amount - 32) / 1.8]
+        for value in map(float, new.values):
+            if any(abs(value - e) < 1e-9 for e in exact) or any(abs(value - r) <= _TOLERANCE * r for r in rough):
+                return True
+    return False

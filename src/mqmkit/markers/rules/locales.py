@@ -1,4 +1,4 @@
-"""What the Unicode CLDR knows of a language: its scripts, separators, month names and words for numbers."""
+"""What the Unicode CLDR knows of a language: its scripts, separators, and words for numbers, months and units."""
 
 import re
 from contextlib import suppress
@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from babel import Locale, UnknownLocaleError
 from babel.core import get_global
+from babel.units import format_unit
 from unicode_rbnf import RbnfEngine
 from unicode_rbnf.engine import RbnfError
 
@@ -15,6 +16,16 @@ from mqmkit.core.languages import normalise, primary
 _USUAL = ("en", "de", "fr", "es", "it", "pt", "nl", "pl", "cs", "sv", "ru", "uk", "ar", "hi")
 _TWO_SCRIPTS = frozenset({"sr", "bs", "uz", "az", "kk", "mn", "pa", "ku", "ms", "sd", "ks", "tt", "cnr"})
 _SCRIPTS = {"Jpan": "Hani Hira Kana", "Kore": "Hang Hani", "Hans": "Hani Bopo", "Hant": "Hani Bopo", "Aran": "Arab"}
+_IMPERIAL = (
+    "length-mile",
+    "length-foot",
+    "length-inch",
+    "length-yard",
+    "mass-pound",
+    "mass-ounce",
+    "volume-gallon",
+    "area-acre",
+)
 _MORE_SCALES = {
     "en": {"bn": 10**9, "mn": 10**6, "tn": 10**12, "lakh": 10**5, "crore": 10**7, "hundred": 100, "grand": 1000},
     "de": {"mill": 10**6, "tsd": 1000},
@@ -79,6 +90,18 @@ def scales(word: str, tag: str) -> frozenset[int]:
 
 def _has_ending(word: str, known: str) -> bool:
     return word.startswith(known[: max(5, len(known) - 1)]) and len(word) <= len(known) + 3
+
+
+@lru_cache(maxsize=256)
+def _imperial_names(tag: str) -> frozenset[str]:
+    locales = filter(None, map(_locale, _candidates(tag)))
+    amounts = (format_unit(n, unit, "long", locale=loc) for loc in locales for unit in _IMPERIAL for n in (1, 3, 25))
+    return frozenset(name[0].lower() for amount in amounts if (name := re.search(r"[^\d\s]+", amount)))
+
+
+def is_imperial(unit: str, tag: str) -> bool:
+    """Whether a word, in lower case, is the language's name for miles, pounds or the like, with any ending."""
+    return unit.startswith(tuple(_imperial_names(tag)))
 
 
 @lru_cache(maxsize=1024)
