@@ -66,8 +66,8 @@ class Export:
     layers: Sequence[str] = ("main",)  # the scored ones: what to write where a format cannot hold every layer
     mode: Mode = "mqm"
     originals: Sequence[Original] = ()
-    unfinished: Unfinished = "count"
     notify: Notify = field(default=lambda message: None)  # told what the format had to leave out
+    unfinished: Unfinished = "count"
 
 
 @dataclass(frozen=True)

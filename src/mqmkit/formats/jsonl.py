@@ -201,7 +201,8 @@ def _ratings(line: _Line) -> tuple[Rating, ...]:
 
 def write(export: Export, path: Path) -> None:
     encode = msgspec.json.Encoder().encode
-    scoring = msgspec.to_builtins(_Scoring(export.mode, export.profile.name, export.unfinished))
+    own, defaults = asdict(_Scoring(export.mode, export.profile.name, export.unfinished)), asdict(_Scoring())
+    scoring = {key: value for key, value in own.items() if value != defaults[key]}
     first = {} if _is_shipped(export.profile) else {"profile_xml": profile_to_xml(export.profile)}
     with path.open("wb") as stream:
         for item in export.translations():
