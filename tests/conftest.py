@@ -52,10 +52,34 @@ def encoder():
         pytest.skip(str(error))
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.postgresql import Postgres, binaries
+
+    if not binaries():
+        pytest.skip("install the PostgreSQL server (initdb and pg_ctl)")
+    with Postgres() as server:
+        yield server
+
+
 @pytest.fixture
-def store(own_home):
-    """The default workspace of the test's own home, so that commands see it too."""
+def database():
+    return "sqlite"
+
+
+def pytest_generate_tests(metafunc):
+    """The tests of the store and of the services run on both databases."""
+    if "database" in metafunc.fixturenames and {"store", "services"} & set(metafunc.definition.path.parts[-3:-1]):
+        metafunc.parametrize("database", ["sqlite", "postgresql"])
+
+
+@pytest.fixture
+def store(database, own_home, request, monkeypatch):
+    """The default workspace of the test, so that commands see it too."""
     from mqmkit.store.database import Store
 
-    with Store(durable=False) as opened:
+    url = request.getfixturevalue("postgres").new_database() if database == "postgresql" else None
+    if url:
+        monkeypatch.setenv("MQMKIT_DB", url)
+    with Store(url, durable=False) as opened:
         yield opened

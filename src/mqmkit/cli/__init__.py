@@ -27,6 +27,10 @@ COMMANDS = {
     "undo": ("history.undo", "Take back a change from the history."),
     "set": ("projects.set_", "Change what a project scores."),
     "delete": ("projects.delete", "Delete a project for good."),
+    "worker": ("worker.worker", "Mark the batches of a PostgreSQL workspace's runs."),
+    "backup": ("backup.backup", "Copy the whole workspace to a file."),
+    "restore": ("backup.restore", "Replace the workspace with a backup."),
+    "move": ("backup.move", "Copy the workspace into an empty PostgreSQL database."),
     "profiles": ("profiles.profiles", "List, show and validate profiles."),
 }
 

@@ -25,7 +25,7 @@ _USER, _BOTH, _NOWHERE = ("user",), ("repository", "user"), ()
 
 
 class WorkspaceOptions(TypedDict, total=False):
-    db: Annotated[File, About("The workspace. Default: MQMKIT_DB, else one in your data folder.", "PATH", _USER)]
+    db: Annotated[File, About("The workspace. Default: MQMKIT_DB, else a file in your data folder.", "PATH|URL", _USER)]
 
 
 class InputOptions(WorkspaceOptions, total=False):

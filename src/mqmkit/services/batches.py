@@ -10,7 +10,7 @@ from threading import Event
 
 from msgspec.structs import replace
 
-from mqmkit.core.marking import Run, RunTotals, Usage
+from mqmkit.core.marking import Run, RunState, RunTotals, Usage
 from mqmkit.core.model import Rating, Translation
 from mqmkit.core.scoring import band, scored
 from mqmkit.markers.base import Item, RunIncomplete
@@ -18,7 +18,7 @@ from mqmkit.markers.gate import Judged, judge
 from mqmkit.services.crew import Crew, Marked
 from mqmkit.services.editing import rewrite
 from mqmkit.store import projects, runs
-from mqmkit.store.database import Store
+from mqmkit.store.database import Db, Store
 from mqmkit.store.projects import Project
 
 Progress = Callable[[Run], None]
@@ -80,6 +80,15 @@ def _with_results(totals: RunTotals, results: Sequence[tuple[Translation, Judged
         band_segments=tuple(segments),
         band_words=tuple(words),
     )
+
+
+def end_run(db: Db, run_id: int, state: RunState, error: str = "") -> Run:
+    """The first end counts: a run that was cancelled stays so."""
+    run = runs.get(db, run_id, lock=True)
+    if runs.beat(db, run_id):
+        runs.save(db, replace(run, error=error))
+        runs.set_state(db, run_id, "incomplete" if state == "done" and run.totals.failed else state)
+    return runs.get(db, run_id)
 
 
 def work_off(store: Store, run: Run, crew: Crew, cancelled: Event, progress: Progress) -> None:

@@ -19,7 +19,7 @@ from mqmkit.services.intake import Intake, place_of
 from mqmkit.services.profiles import load_profile, read_profile
 from mqmkit.services.workspace import purge
 from mqmkit.store import history, projects, ratings, translations
-from mqmkit.store.database import Store
+from mqmkit.store.database import Store, refresh_statistics
 from mqmkit.store.positions import chunks
 from mqmkit.store.projects import DEFAULT_CLIENT, LayerKind, Project, Settings
 
@@ -97,6 +97,9 @@ def import_delivery(
             raise InputError(f"{', '.join(f.name for f in read[:3]) or 'the input'}: there is no translation in it")
         for file in delivery.files:
             _keep(store, project_id, file)
+        if writer.size > _BATCH:
+            with store.write() as db:
+                refresh_statistics(db)
         settings = Settings("people" if "person" in writer.layers.values() else "main", unfinished)
         with store.write() as db:
             translations.add_blocks(db, project_id, writer.size)

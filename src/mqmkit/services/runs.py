@@ -13,12 +13,13 @@ from mqmkit.core.errors import InputError, MqmkitError
 from mqmkit.core.marking import LogEntry, MarkOptions, Run, RunState
 from mqmkit.core.model import MAIN, PEOPLE, Notify, Rating
 from mqmkit.markers import table
-from mqmkit.markers.base import ReplyCache, RunIncomplete
-from mqmkit.services.batches import Progress, work_off
+from mqmkit.markers.base import ReplyCache, RunIncomplete, RunStopped
+from mqmkit.services.batches import Progress, end_run, work_off
 from mqmkit.services.crew import crew_for
 from mqmkit.services.editing import rewrite_many
-from mqmkit.store import history, projects, ratings, runs, translations
-from mqmkit.store.database import Db, Store
+from mqmkit.services.lanes import Lanes, lanes_for, start_lanes
+from mqmkit.store import history, jobs, projects, ratings, runs, translations
+from mqmkit.store.database import Db, Store, StoreError
 from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
 
@@ -29,6 +30,7 @@ def begin_run(
     """Take up the layer's last run if it is unfinished and would mark the same way, else start a new one. Quick."""
     markers = table.expanded(options.markers, project.mode)
     with store.write() as db:
+        projects.get(db, project.id, lock=True)
         if layer == PEOPLE or not layer.strip() or projects.layer_kinds(db, project.id).get(layer) == "person":
             raise InputError(f"a marker cannot write to the layer {layer!r}, which is for people; name another")
         deciding = replace(options, markers=markers, concurrency=None, token_budget=None, timeout=0, api_key_env=None)
@@ -55,6 +57,11 @@ def execute_run(
         with _alive(store, run.id) as cancelled:
             with store.read() as db:
                 project = projects.get(db, run.project_id)
+                on_workers = jobs.live_workers(db) > 0
+            if on_workers:
+                lanes = lanes_for(run.options)
+                _hand_over(store, _planned(store, project, run, lanes.batch_size), lanes, cancelled, notify, progress)
+                return _ended(store, run.id, started)
             with crew_for(store, project, run.options, notify, cache) as crew:
                 progress(run := _planned(store, project, run, crew.batch_size))
                 work_off(store, run, crew, cancelled, progress)
@@ -65,7 +72,25 @@ def execute_run(
             state: RunState = "stopped" if isinstance(error, Exception) else "interrupted"
             _ended(store, run.id, started, state, str(error))
         raise
-    return _ended(store, run.id, started, "cancelled" if cancelled.is_set() else "done")
+    return _ended(store, run.id, started, "done")
+
+
+def _hand_over(store: Store, run: Run, lanes: Lanes, over: Event, notify: Notify, progress: Progress) -> None:
+    """Give the batches to the workers, and watch. They finish the run even if this process dies."""
+    with store.write() as db:
+        start_lanes(db, run, lanes)
+    alone = False
+    while not over.wait(0.2):
+        with suppress(StoreError), store.read() as db:  # the workers wait for the database too
+            progress(run := runs.get(db, run.id))
+            if not alone and not jobs.live_workers(db):
+                notify("No worker is running. The run goes on when one starts.")
+                alone = True
+        if run.state not in ("running", "interrupted"):
+            break
+    with store.read() as db:
+        if (run := runs.get(db, run.id)).state == "stopped":
+            raise RunStopped(run.error)
 
 
 def to_mark(db: Db, project: Project, layer: str, *, reviewed_too: bool = False) -> list[int]:
@@ -102,7 +127,7 @@ def _planned(store: Store, project: Project, run: Run, batch_size: int) -> Run:
 
 @contextmanager
 def _alive(store: Store, run_id: int) -> Iterator[Event]:
-    """Keep the run's heartbeat going. The event is set when someone cancels the run."""
+    """Keep the run's heartbeat going. The event is set when the run is cancelled, or has ended."""
     cancelled, over = Event(), Event()
 
     def beat() -> None:
@@ -120,12 +145,12 @@ def _alive(store: Store, run_id: int) -> Iterator[Event]:
         thread.join()
 
 
-def _ended(store: Store, run_id: int, started: float, state: RunState, error: str = "") -> Run:
+def _ended(store: Store, run_id: int, started: float, state: RunState | None = None, error: str = "") -> Run:
+    """Adds the time that it took. Without a state, the workers have ended it."""
     with store.write() as db:
-        run = runs.get(db, run_id, lock=True)
-        runs.save(db, replace(run, seconds=run.seconds + time.monotonic() - started, error=error))
-        runs.set_state(db, run_id, "incomplete" if state == "done" and run.totals.failed else state)
-        return runs.get(db, run_id)
+        run = end_run(db, run_id, state, error) if state else runs.get(db, run_id, lock=True)
+        runs.save(db, run := replace(run, seconds=run.seconds + time.monotonic() - started))
+        return run
 
 
 def cancel_run(store: Store, run_id: int) -> None:

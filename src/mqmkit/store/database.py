@@ -1,6 +1,5 @@
 """Open a workspace's database, and give out transactions."""
 
-import sqlite3
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
@@ -8,22 +7,29 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Table, create_engine, event
-from sqlalchemy.exc import DatabaseError, DataError, IntegrityError, ProgrammingError
+from sqlalchemy import Connection, Table, func, select
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError, TimeoutError
 
 from mqmkit.core.errors import InputError, MqmkitError
 from mqmkit.core.folders import data_folder
+from mqmkit.store.engines import postgresql_engine, sqlite_engine
 from mqmkit.store.schema import bring_up_to_date, is_current
 
 Db = Connection  # what services pass to the store's functions, and use for nothing else
 
+_WORKSPACE_LOCK = 0x6D716D
 _REMEDIES = {
     "locked": "another program holds it; close that one and try again",
     "full": "free some disk space and try again; what was stored is safe",
     "readonly": "make it and its folder writable, or name another with --db",
     "unable to open": "make it and its folder writable, or name another with --db",
     "not a database": "name another file with --db",
+    "connection": "check that the server runs, and that the database and the user exist",
 }
+
+
+class StoreError(MqmkitError):
+    """The database could not be reached or written. Nothing of the transaction was stored, so it can be tried again."""
 
 
 def default_location() -> Path:
@@ -31,62 +37,67 @@ def default_location() -> Path:
 
 
 class Store:
-    """One workspace. Safe to share between threads."""
+    """One workspace: a SQLite file, or a PostgreSQL database. Safe to share between threads."""
 
     def __init__(self, location: str | Path | None = None, *, durable: bool = True, patience: float = 30) -> None:
         """`patience` is the seconds to wait for another process's write."""
-        if "://" in str(location):
-            raise InputError("--db takes the path of a SQLite file")
-        self.path = Path(location or default_location()).expanduser()
-        self.location = str(self.path)
-        self._durable = durable
+        self.is_postgresql = "://" in str(location)
+        if self.is_postgresql:
+            self.location = str(location)  # for opening it again; it may hold a password, so show `label`
+            self._engine = postgresql_engine(self.location, patience)
+            url = self._engine.url
+            self.label = f"postgresql://{url.host or ''}{f':{url.port}' if url.port else ''}/{url.database or ''}"
+        else:
+            self.location = self.label = str(Path(location or default_location()).expanduser())
+            self._engine = sqlite_engine(Path(self.location), durable, patience)
         self._turn = threading.Lock()  # SQLite's own waiting polls, and lets latecomers overtake
-        _create_privately(self.path)
-        url = URL.create("sqlite", database=str(self.path))
-        self._engine = create_engine(url, connect_args={"timeout": patience}, max_overflow=-1)
-        event.listen(self._engine, "connect", self._prepare_connection)
         try:
             with self.read() as db:
-                current = is_current(db, self.location)
+                current = is_current(db, self.label)
             if not current:
                 self._install()
         except BaseException:
             self.close()
             raise
 
-    def _prepare_connection(self, connection: sqlite3.Connection, record: object) -> None:
-        connection.isolation_level = None  # the driver would begin transactions late, and never for a read
-        synchronous = "FULL" if self._durable else "OFF"
-        connection.executescript(f"PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA synchronous={synchronous}")
-
     def _install(self) -> None:
-        # Large pages keep a paragraph and its translation on one. Neither setting can change inside a transaction.
-        with self._transaction("PRAGMA page_size=16384") as db:
-            db.exec_driver_sql("PRAGMA journal_mode=WAL")
+        if not self.is_postgresql:
+            # Large pages keep a paragraph and its translation on one. Neither setting can change in a transaction.
+            with self._transaction("PRAGMA page_size=16384") as db:
+                db.exec_driver_sql("PRAGMA journal_mode=WAL")
         with self.write() as db:
-            bring_up_to_date(db, self.location)
+            lock_workspace(db)
+            bring_up_to_date(db, self.label)
 
     def read(self) -> AbstractContextManager[Db]:
         """A consistent view, which no writer waits for."""
-        return self._transaction("BEGIN")
+        return self._transaction("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ" if self.is_postgresql else "BEGIN")
 
     def write(self) -> AbstractContextManager[Db]:
-        """All or nothing. Keep it short, and never open one inside another: other writers wait."""
-        return self._transaction("BEGIN IMMEDIATE", self._turn)
+        """All or nothing. Keep it short, and never open one inside another: other writers wait.
+
+        On PostgreSQL writers run side by side, so lock what a change depends on before reading it: translations with
+        `positions.touch`, a project or a run with `lock=True`, anything else with `lock_workspace`.
+        """
+        return self._transaction(None) if self.is_postgresql else self._transaction("BEGIN IMMEDIATE", self._turn)
 
     @contextmanager
-    def _transaction(self, begin: str, turn: AbstractContextManager[object] | None = None) -> Iterator[Db]:
+    def _transaction(self, begin: str | None, turn: AbstractContextManager[object] | None = None) -> Iterator[Db]:
         try:
             with turn or nullcontext(), self._engine.begin() as db:
-                db.exec_driver_sql(begin)
+                if begin:
+                    db.exec_driver_sql(begin)
                 yield db
-        except (IntegrityError, ProgrammingError, DataError):
+        except (IntegrityError, ProgrammingError):
             raise
-        except DatabaseError as error:
-            cause = str(error.orig)
+        except (DataError, UnicodeEncodeError, OverflowError) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
+            raise InputError(f"the database cannot hold a value ({cause}); remove or change it") from error
+        except (DBAPIError, TimeoutError) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
             remedy = next((f"; {remedy}" for sign, remedy in _REMEDIES.items() if sign in cause), "")
-            kind = InputError if "not a database" in cause else MqmkitError
-            raise kind(f"{self.location}: {cause}{remedy}") from error
+            kind = InputError if "not a database" in cause else StoreError
+            raise kind(f"{self.label}: {cause}{remedy}") from error
 
     def close(self) -> None:
         self._engine.dispose()
@@ -98,19 +109,22 @@ class Store:
         self.close()
 
 
-def _create_privately(path: Path) -> None:
-    """SQLite gives its journal files the database's own permissions."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder; --db takes the path of a file")
-    if not path.exists():
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.touch(mode=0o600)
-
-
 @contextmanager
 def temporary_store() -> Iterator[Store]:
     with tempfile.TemporaryDirectory(prefix="mqmkit-") as folder, Store(Path(folder, "t.db"), durable=False) as store:
         yield store
+
+
+def lock_workspace(db: Db) -> None:
+    """Until this write ends, no other that calls this goes on. For rare changes, such as claiming a name."""
+    if db.dialect.name == "postgresql":
+        db.execute(select(func.pg_advisory_xact_lock(_WORKSPACE_LOCK)))
+
+
+def refresh_statistics(db: Db) -> None:
+    """Until it looks, PostgreSQL takes a project that was just imported for empty, and plans its queries so."""
+    if db.dialect.name == "postgresql":
+        db.exec_driver_sql("ANALYZE (SKIP_LOCKED) translations, ratings, issues")
 
 
 def insert_rows(db: Db, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:

@@ -15,7 +15,7 @@ from mqmkit.core.profile import Profile
 from mqmkit.core.profile_xml import parse_profile, profile_to_xml
 from mqmkit.store import tables
 from mqmkit.store.codec import dump
-from mqmkit.store.database import Db
+from mqmkit.store.database import Db, lock_workspace
 from mqmkit.store.tables import clients, files, glossaries, layers, projects
 
 DEFAULT_CLIENT = "default"
@@ -70,6 +70,7 @@ def published(db: Db) -> list[Project]:
 
 
 def create_hidden(db: Db, client: str, mode: Mode) -> int:
+    lock_workspace(db)
     client_id = db.scalar(select(clients.c.id).where(clients.c.name == client))
     if client_id is None:
         client_id = db.scalar(insert(clients).values(name=client).returning(clients.c.id))
@@ -83,6 +84,7 @@ def require_free(db: Db, name: str) -> None:
 
 
 def publish(db: Db, project_id: int, name: str, profile: Profile, settings: Settings, size: int) -> Project:
+    lock_workspace(db)
     require_free(db, name)
     _set(db, project_id, name=name, profile=profile_to_xml(profile), settings=dump(settings), size=size)
     return get(db, project_id)
@@ -133,6 +135,7 @@ def layer_kinds(db: Db, project_id: int) -> dict[str, LayerKind]:
 
 
 def add_layers(db: Db, project_id: int, kinds: Mapping[str, LayerKind]) -> None:
+    db.execute(select(projects.c.id).where(projects.c.id == project_id).with_for_update(key_share=True))
     known = layer_kinds(db, project_id)
     if rows := [{"project_id": project_id, "name": n, "kind": kind} for n, kind in kinds.items() if n not in known]:
         db.execute(insert(layers), rows)

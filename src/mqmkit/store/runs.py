@@ -51,18 +51,35 @@ def set_state(db: Db, run_id: int, state: RunState) -> None:
 
 
 def beat(db: Db, run_id: int) -> bool:
-    """Say that the run is alive. False once it has been cancelled."""
+    """Say that the run is alive. False once it has been cancelled, or has ended."""
     beating = update(runs).where(runs.c.id == run_id).values(heartbeat=time.time())
-    return db.scalar(beating.returning(runs.c.state)) not in ("cancelled", None)
+    return bool(db.scalar(beating.returning(runs.c.state)) == "running")
 
 
 def add_batches(db: Db, run_id: int, planned: Iterable[Sequence[int]]) -> None:
-    insert_rows(db, batches, [(run_id, positions[0], dump(positions)) for positions in planned])
+    insert_rows(db, batches, [(run_id, positions[0], dump(positions), None) for positions in planned])
 
 
 def remaining(db: Db, run_id: int) -> list[list[int]]:
     query = select(batches.c.positions).where(batches.c.run_id == run_id).order_by(batches.c.first)
     return [_positions(positions) for positions in db.scalars(query)]
+
+
+def take(db: Db, run_id: int, lane: int) -> list[int] | None:
+    """The batch that a lane had under way, else the first that no lane has. None when it has nothing to do."""
+    own = batches.c
+    free = select(own.first, own.positions).where(own.run_id == run_id, own.lane.is_(None) | (own.lane == lane))
+    if row := db.execute(free.order_by(own.first).limit(1).with_for_update(skip_locked=True)).first():
+        db.execute(update(batches).where(own.run_id == run_id, own.first == row.first).values(lane=lane))
+    return _positions(row.positions) if row else None
+
+
+def free_lanes(db: Db, run_id: int) -> None:
+    db.execute(update(batches).where(batches.c.run_id == run_id, batches.c.lane.is_not(None)).values(lane=None))
+
+
+def has_batches(db: Db, run_id: int) -> bool:
+    return db.scalar(select(batches.c.first).where(batches.c.run_id == run_id).limit(1)) is not None
 
 
 def claim(db: Db, run_id: int, finished: Iterable[Sequence[int]]) -> set[int]:

@@ -108,7 +108,7 @@ translations = Table(
 )
 
 # Every write to a range of translations raises its revision: that tells caches, and makes writers take turns.
-blocks = Table("blocks", metadata, belongs_to("projects"), key("number"), required("revision", Integer))
+blocks = Table("blocks", metadata, belongs_to("projects"), key("number"), required("revision", BigInteger))
 
 layers = Table("layers", metadata, belongs_to("projects"), key("name", Text), required("kind"))
 
@@ -191,7 +191,8 @@ runs = Table(
 )
 
 # Only batches that are still to do: one is deleted in the transaction that stores its results.
-batches = Table("batches", metadata, belongs_to("runs"), key("first"), required("positions"))
+# Among workers, a batch under way belongs to a lane, so that the same lane takes it up again after a crash.
+batches = Table("batches", metadata, belongs_to("runs"), key("first"), required("positions"), Column("lane", Integer))
 
 run_log = Table(
     "run_log",

@@ -34,7 +34,7 @@ def upgrade() -> None:
         "blocks",
         sa.Column("project_id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_blocks_project_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("project_id", "number", name=op.f("pk_blocks")),
     )
@@ -199,6 +199,7 @@ def upgrade() -> None:
         sa.Column("run_id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("first", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("positions", sa.Text(), nullable=False),
+        sa.Column("lane", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name=op.f("fk_batches_run_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("run_id", "first", name=op.f("pk_batches")),
     )

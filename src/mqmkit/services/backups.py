@@ -1,0 +1,64 @@
+"""Back a workspace up, restore it, and move it. All three work while a server is using it."""
+
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.folders import data_folder
+from mqmkit.store import copying
+from mqmkit.store.database import Store
+
+_SQLITE = b"SQLite format 3\0"
+
+
+def back_up(store: Store, path: Path) -> None:
+    """The backup is a SQLite workspace, as of one moment, whichever database it came from."""
+    if path.exists() or not path.parent.is_dir():
+        cause = "it exists, and a backup replaces nothing" if path.exists() else f"there is no folder {path.parent}"
+        raise InputError(f"{path}: {cause}; name a new file")
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".mqmkit-") as folder:
+        with Store(Path(folder, "backup.db")) as backup:
+            _copy(store, backup)
+        Path(folder, "backup.db").replace(path)
+
+
+def restore(store: Store, path: Path) -> Path | None:
+    """Returns where what the workspace held before was saved, if it held anything."""
+    with path.open("rb") as stream:
+        if stream.read(len(_SQLITE)) != _SQLITE:
+            raise InputError(f"{path} is not a backup; name a file that `mqmkit backup` wrote")
+    if not store.is_postgresql and path.samefile(store.location):
+        raise InputError(f"{path} is the workspace itself; name a backup")
+    # Opening an older backup migrates it, so a copy is opened.
+    with (
+        tempfile.TemporaryDirectory(prefix="mqmkit-") as folder,
+        Store(shutil.copy(path, Path(folder, "b.db"))) as backup,
+    ):
+        saved = None
+        if not is_empty(store):
+            home = data_folder() if store.is_postgresql else Path(store.location).parent
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            back_up(store, saved := home / f"before-restore-{time.time_ns() // 10**6}.db")
+        _copy(backup, store)
+    return saved
+
+
+def move(store: Store, location: str) -> str:
+    """Copy into an empty workspace, and return its label. The old one is left as it is."""
+    with Store(location) as target:
+        if not is_empty(target) or target.location == store.location:
+            raise InputError(f"{target.label} is not empty; name a new database")
+        _copy(store, target)
+        return target.label
+
+
+def is_empty(store: Store) -> bool:
+    with store.read() as db:
+        return copying.is_empty(db)
+
+
+def _copy(source: Store, target: Store) -> None:
+    with source.read() as old, target.write() as new:
+        copying.replace_all(old, new)

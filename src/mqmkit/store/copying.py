@@ -1,0 +1,38 @@
+"""Copy a whole workspace, between databases of either kind."""
+
+import time
+
+from sqlalchemy import delete, func, select, text, update
+
+from mqmkit.store import tables
+from mqmkit.store.database import Db, insert_rows, lock_workspace, refresh_statistics
+
+
+def is_empty(db: Db) -> bool:
+    """Whether it holds nothing that a person made. The default client is made by itself."""
+    kept = (table for table in tables.metadata.sorted_tables if table is not tables.clients)
+    return not any(db.execute(select(1).select_from(table).limit(1)).first() for table in kept)
+
+
+def replace_all(source: Db, target: Db) -> None:
+    """Make the target hold just what the source does."""
+    ordered = tables.metadata.sorted_tables
+    lock_workspace(target)
+    if target.dialect.name == "postgresql":  # readers go on; writers wait
+        target.exec_driver_sql(f"LOCK TABLE {', '.join(table.name for table in ordered)} IN EXCLUSIVE MODE")
+    for table in reversed(ordered):
+        target.execute(delete(table))
+    for table in ordered:
+        rows = (
+            select(table).order_by(*table.primary_key).execution_options(yield_per=4 if table is tables.files else 2000)
+        )
+        for part in source.execute(rows).partitions():
+            insert_rows(target, table, [tuple(row) for row in part])
+        if (serial := table.autoincrement_column) is not None and target.dialect.name == "postgresql":
+            highest = target.scalar(select(func.max(serial))) or 1
+            sequence = "pg_get_serial_sequence(:table, :column)"
+            values = {"table": table.name, "column": serial.name, "highest": highest}
+            target.execute(text(f"SELECT setval({sequence}, greatest(:highest, nextval({sequence})))"), values)
+    # Running servers cache by revision, so each block gets one that no block has ever had.
+    target.execute(update(tables.blocks).values(revision=time.time_ns() // 1000))
+    refresh_statistics(target)
