@@ -15,7 +15,7 @@ def test_marks_nest_cross_touch_and_may_be_empty():
 
 
 def test_codes_and_line_breaks_show():
-    codes = (Code('<g id="1">', "1", "open", "<b>"), Code("<x/>"))
+    codes = (Code('<g id="1">', "1", "open", "<b>"), Code('<ph id="x"/>', "x"))
     assert target_line("\ufffca\n\ufffc", mark(start=3, end=4), codes=codes) == "<b>a\\n⟦<x/>⟧¹"
 
 

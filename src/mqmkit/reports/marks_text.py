@@ -60,9 +60,8 @@ def _style(issue: Issue, profile: Profile) -> str:
 
 def code_label(code: Code) -> str:
     """A short form of an inline code that a reader recognises."""
-    slash = "/" if code.kind == "close" else ""
-    fallback = code.markup if len(code.markup) <= 20 else f"<{slash}{code.key[:16]}{'/' * (code.kind == 'standalone')}>"
-    label = code.label or fallback
+    name = code.key[:16] or "code"
+    label = code.label or {"open": f"<{name}>", "close": f"</{name}>", "standalone": f"<{name}/>"}[code.kind]
     return label if len(label) <= 32 else label[:30] + "…" + label[-1]
 
 

@@ -19,6 +19,7 @@ from mqmkit.services.crew import Crew, Marked
 from mqmkit.services.editing import rewrite
 from mqmkit.store import projects, runs
 from mqmkit.store.database import Db, Store
+from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
 
 Progress = Callable[[Run], None]
@@ -93,7 +94,7 @@ def end_run(db: Db, run_id: int, state: RunState, error: str = "") -> Run:
 
 def work_off(store: Store, run: Run, crew: Crew, cancelled: Event, progress: Progress) -> None:
     with store.read() as db:
-        batches = (crew.items(positions) for positions in runs.remaining(db, run.id))
+        batches = _loaded(runs.remaining(db, run.id), crew)
 
     def deliver(finished: list[list[Marked]]) -> None:
         if finished:
@@ -106,6 +107,13 @@ def work_off(store: Store, run: Run, crew: Crew, cancelled: Event, progress: Pro
         if cancelled.is_set():
             return
         deliver([crew.mark(items)])
+
+
+def _loaded(batches: list[list[int]], crew: Crew) -> Iterator[list[Item]]:
+    """Small batches are read many at a time."""
+    for group in chunks(batches, max(1, 128 // crew.batch_size)):
+        items = {item.translation.position: item for item in crew.items([at for batch in group for at in batch])}
+        yield from ([items[at] for at in batch] for batch in group)
 
 
 def _side_by_side(

@@ -81,7 +81,7 @@ def import_delivery(
         raise InputError(f"{name[:200]!r} cannot name a project; give up to 200 printable characters")
     read = [file for file in delivery.files if file.format]
     unfinished = options.get("unfinished") or ("skip" if read and all(file.software for file in read) else "count")
-    mode = options.get("mode", "mqm")
+    mode = options.get("mode") or next((file.mode for file in read if file.mode), "mqm")
     intake = Intake(profile or profile_for(delivery, options), mode, options.get("default_severity"))
     with store.write() as db:
         projects.require_free(db, name)

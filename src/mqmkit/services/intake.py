@@ -113,4 +113,4 @@ def _codes_for(text: str, codes: tuple[Code, ...]) -> tuple[Code, ...]:
     count = text.count(CODE)
     if codes and len(codes) != count:
         raise InputError(f"a text has {count} U+FFFC characters but {len(codes)} inline codes; give one for each")
-    return codes or (Code(CODE, CODE),) * count
+    return codes or (Code(CODE, CODE, label=CODE),) * count

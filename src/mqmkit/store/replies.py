@@ -1,13 +1,18 @@
 """The cache of LLM replies. Each belongs to the projects that used it, and goes with the last of them."""
 
 import math
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Lock
 
-from sqlalchemy import insert, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.exc import IntegrityError
 
 from mqmkit.store import projects
-from mqmkit.store.database import Store
+from mqmkit.store.database import Store, insert_rows
 from mqmkit.store.tables import replies
+
+_BY_KEY = select(replies.c.project_id, replies.c.reply).where(replies.c.key == bindparam("key"))
 
 
 def cache_owner(store: Store) -> int:
@@ -20,11 +25,13 @@ def cache_owner(store: Store) -> int:
 class Replies:
     def __init__(self, store: Store, project_id: int) -> None:
         self._store, self._project_id = store, project_id
+        self._waiting: SimpleQueue[tuple[str, str]] = SimpleQueue()
+        self._committing = Lock()
 
     def get(self, key: str) -> str | None:
         """A key covers the whole prompt, so another project's reply tells nothing that this one did not send."""
         with self._store.read() as db:
-            rows = db.execute(select(replies.c.project_id, replies.c.reply).where(replies.c.key == key))
+            rows = db.execute(_BY_KEY, {"key": key})
             found: dict[int, str] = dict(rows.all())
         if found and self._project_id not in found:
             self.put(key, reply := next(iter(found.values())))
@@ -32,8 +39,14 @@ class Replies:
         return found.get(self._project_id)
 
     def put(self, key: str, reply: str) -> None:
-        try:
-            with self._store.write() as db:
-                db.execute(insert(replies), {"project_id": self._project_id, "key": key, "reply": reply})
-        except IntegrityError:
-            return  # another process was quicker, or the project was deleted meanwhile
+        """Stored when it returns. Replies that arrive during one commit share the next."""
+        self._waiting.put((key, reply))
+        with self._committing:
+            new = dict(self._waiting.get() for _ in range(self._waiting.qsize()))
+            if not new:
+                return
+            # The error means that another process was quicker, or that the project was deleted meanwhile.
+            with suppress(IntegrityError), self._store.write() as db:
+                own = (replies.c.project_id == self._project_id, replies.c.key.in_(new))
+                known = set(db.scalars(select(replies.c.key).where(*own)))
+                insert_rows(db, replies, [(self._project_id, *item) for item in new.items() if item[0] not in known])
