@@ -1,29 +1,42 @@
 """`mqmkit demo`."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
 from mqmkit.cli.check import show
-from mqmkit.cli.console import notify, progress_bar
+from mqmkit.cli.console import notify, progress_bar, say
+from mqmkit.cli.inputs import for_workspace
 from mqmkit.cli.run import report_run
-from mqmkit.core.options import CheckOptions
-from mqmkit.services import jobs
+from mqmkit.cli.serve import NoBrowser, Port
+from mqmkit.core.options import WorkspaceOptions
+from mqmkit.services import demo as sample
 from mqmkit.services.inputs import Opened, open_input
+from mqmkit.services.workspace import open_workspace
 
 
-def demo(no_serve: Annotated[bool, typer.Option("--no-serve", help="Only print the result.")] = False) -> None:
-    """The marks are made now, by the same markers as `mqmkit check` uses."""
-    with open_input([jobs.SAMPLE / "delivery.xlf"], {}, notify) as opened:
-        _mark_and_show(opened)
+def demo(
+    no_serve: Annotated[bool, typer.Option("--no-serve", help="Only print the result, and store nothing.")] = False,
+    port: Port = None,
+    no_browser: NoBrowser = False,
+    **options: Unpack[WorkspaceOptions],
+) -> None:
+    """It is stored as the project mqmkit-demo, and opened in the browser. Your review of it is kept for next time."""
+    if no_serve:
+        with open_input([sample.DELIVERY], {}, notify) as opened:
+            with progress_bar() as progress:
+                checked = sample.mark_sample(opened, notify, progress)
+            report_run(opened.store, checked.run)
+            show(opened, checked)
+        return
+    from mqmkit.web import server
 
-
-def _mark_and_show(opened: Opened) -> None:
-    options: CheckOptions = {"glossary": jobs.SAMPLE / "glossary.csv", "marker": "auto"}
-    with progress_bar() as progress:
-        checked = jobs.check(opened, options, notify, progress)
-        if checked.run.error:
-            notify(f"{checked.run.error} The demo goes on with the rules alone.")
-            checked = jobs.check(opened, {**options, "marker": "rules"}, notify, progress)
-    report_run(opened.store, checked.run)
-    show(opened, checked)
+    with server.listen(port) as listener, open_workspace(for_workspace(options)) as store:
+        project, checked_now = sample.stored_sample(store, notify)
+        if checked_now:
+            report_run(store, checked_now.run)
+            show(Opened(store, checked_now.project), checked_now)
+            say()
+        else:
+            notify(f"{project.name} is as you left it. `mqmkit delete {project.name}` lets the demo start afresh.")
+        server.serve(store, listener, say, browser=not no_browser, path=f"/projects/{project.id}")

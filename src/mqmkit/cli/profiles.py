@@ -4,18 +4,18 @@ from typing import Annotated
 
 import typer
 
-from mqmkit.cli.console import say, say_json
+from mqmkit.cli.console import notify, say, say_json
 from mqmkit.cli.options import AsJson, expanded
 from mqmkit.core.profile import Profile
-from mqmkit.core.profile_xml import profile_hash, profile_to_xml, shipped, shipped_names, shipped_xml
+from mqmkit.core.profile_xml import profile_hash, profile_to_xml, shipped_names, shipped_xml
 from mqmkit.core.scoring import type_penalty
 from mqmkit.reports.terminal import plural, points, table, visible
-from mqmkit.services.profiles import load_profile
+from mqmkit.services.profiles import load_profile, profile_named, summaries
 
 profiles = typer.Typer(
     name="profiles", help="List, show and validate profiles.", rich_markup_mode=None, add_completion=False
 )
-_Name = Annotated[str, typer.Argument(metavar="NAME|FILE", help="A shipped profile, or an XML file.")]
+_Name = Annotated[str, typer.Argument(metavar="NAME|FILE", help="A shipped or saved profile, or an XML file.")]
 
 
 def _severities(profile: Profile) -> str:
@@ -39,18 +39,19 @@ def _default(context: typer.Context, as_json: AsJson = False) -> None:
 @profiles.command("list")
 @expanded
 def list_(as_json: AsJson = False) -> None:
-    """List the shipped profiles."""
-    every = [shipped(name) for name in shipped_names()]
+    """List the shipped profiles, then those that you saved in the web application."""
+    every = summaries()
     if as_json:
-        say_json(
-            [
-                {"name": p.name, "types": len(p.types), "severities": p.severities, "pass_rule": p.pass_rule}
-                for p in every
-            ]
-        )
-    else:
-        rows = ([p.name, str(len(p.types)), _severities(p), _pass_rule(p)] for p in every)
-        say(table(["Profile", "Types", "Severities", "Pass rule"], rows))
+        say_json(every)
+        return
+    rows = []
+    for own in every:
+        if own.fault:
+            notify(f"Not usable: {own.fault}")
+        else:
+            profile = profile_named(own.name)
+            rows.append([own.name + " (saved)" * own.saved, str(own.types), _severities(profile), _pass_rule(profile)])
+    say(table(["Profile", "Types", "Severities", "Pass rule"], rows))
 
 
 @profiles.command()

@@ -1,6 +1,8 @@
 """Put the application together."""
 
 import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -11,12 +13,27 @@ from starlette.staticfiles import StaticFiles
 
 from mqmkit.core.errors import ConflictError, InputError, MqmkitError, NotFoundError
 from mqmkit.services.access import ForbiddenError
+from mqmkit.services.background import Background
+from mqmkit.services.uploads import Uploads
 from mqmkit.store.database import Store
 from mqmkit.web.calls import rule_of
 from mqmkit.web.guard import Guard
 from mqmkit.web.responses import Json, refusal
 
-ROUTERS = ("mqmkit.web.editor",)
+# In the order in which they are tried: /projects/new comes before /projects/{project_id}.
+ROUTERS = (
+    "mqmkit.web.routes.imports",
+    "mqmkit.web.routes.projects",
+    "mqmkit.web.routes.dashboard",
+    "mqmkit.web.editor",
+    "mqmkit.web.routes.quality",
+    "mqmkit.web.analysis.pages",
+    "mqmkit.web.analysis.routes",
+    "mqmkit.web.routes.history",
+    "mqmkit.web.routes.downloads",
+    "mqmkit.web.routes.profiles",
+    "mqmkit.web.routes.docs",
+)
 _STATUS = ((ForbiddenError, 403), (NotFoundError, 404), (ConflictError, 409), (InputError, 400), (MqmkitError, 503))
 
 
@@ -27,8 +44,15 @@ def routers() -> list[APIRouter]:
 
 def create_app(store: Store, secret: str, tickets: set[str] | None = None) -> FastAPI:
     """`secret` signs the local user in, and each of the `tickets` does so once."""
-    app = FastAPI(openapi_url=None, default_response_class=Json, generate_unique_id_function=lambda route: route.name)
+    app = FastAPI(
+        lifespan=_lifespan,
+        openapi_url=None,
+        default_response_class=Json,
+        generate_unique_id_function=lambda route: route.name,
+    )
     app.state.store = store
+    app.state.background = Background(store)
+    app.state.uploads = Uploads(app.state.background)
     for router in routers():
         for route in router.routes:
             rule_of(route)
@@ -39,6 +63,13 @@ def create_app(store: Store, secret: str, tickets: set[str] | None = None) -> Fa
     for kind in (MqmkitError, OSError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _refuse)
     return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    app.state.background.close()
+    app.state.uploads.close()
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

@@ -8,6 +8,7 @@ from fastapi.routing import APIRoute
 
 from mqmkit.services import access
 from mqmkit.services.access import Actor, Permission
+from mqmkit.services.background import Background
 from mqmkit.services.workspace import project_by_id
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
@@ -20,6 +21,11 @@ class Call:
     request: Request
     store: Store
     actor: Actor
+
+    @property
+    def background(self) -> Background:
+        background: Background = self.request.app.state.background
+        return background
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,35 @@
 """The templates' filters: how figures and messages read on a page."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
+from itertools import groupby
 from typing import Any
 
 from markupsafe import Markup, escape
 
 from mqmkit.core.kinds import severity_for
+from mqmkit.core.model import CODE, Issue, Side, Translation
 from mqmkit.core.profile import CRITICAL, Profile
+from mqmkit.core.scoring import is_error
+from mqmkit.reports.scorecard_text import usage_text
 from mqmkit.reports.terminal import plural, points
+from mqmkit.services.marker_choice import described
+
+_EXCERPT = 500  # characters
+_WHICH_FILE = "import the source text beside it, as a file that holds the source"
+_REMEDIES = {
+    "column": "say under Columns what each column holds",
+    "source": _WHICH_FILE,
+    "target": _WHICH_FILE,
+    "source-lang": "give the source language",
+    "target-lang": "give the target language",
+    "sheet": "choose a sheet to read another",
+    "encoding": "name the encoding under More options",
+    "glossary": "add a glossary as a file of its own to have terms checked",
+    "profile": "choose a profile that suits the file",
+    "default-severity": "import the file with a severity for such marks",
+}
 
 
 def severity_ranks(profile: Profile) -> dict[str, int]:
@@ -22,12 +43,43 @@ def severity_ranks(profile: Profile) -> dict[str, int]:
     }
 
 
+def capital(text: str) -> str:
+    """With a capital letter, unless it starts with something like a file's name."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
+
+
 def sentence(message: str) -> Markup:
-    """A message of the services, with a full stop and with its `commands` as code. A file's name keeps its case."""
-    first = message.partition(" ")[0]
-    text = (message[:1].upper() + message[1:] if first.isalpha() else message) + ("" if message[-1:] in ".?" else ".")
-    parts = text.split("`")
+    """A message of the services, with a full stop and with its `commands` as code."""
+    parts = (capital(message) + ("" if message[-1:] in ".?" else ".")).split("`")
     return Markup().join(Markup("<code>{}</code>").format(p) if at % 2 else escape(p) for at, p in enumerate(parts))
+
+
+def without_flags(message: str) -> str:
+    """A message whose remedy names an option of the command line, with the pages' remedy in its place."""
+    first, *clauses = re.sub(r" \(--[a-z][^)]*\)", "", message).split("; ")
+    flags = [re.search(r"(?<!\S)--([a-z-]+)", clause) for clause in clauses]
+    said = [_REMEDIES.get(flag[1], clause) if flag else clause for flag, clause in zip(flags, clauses, strict=True)]
+    return "; ".join([first, *dict.fromkeys(said)])
+
+
+def errors(translation: Translation) -> list[Issue]:
+    return [issue for rating in translation.ratings for issue in rating.issues if is_error(issue)]
+
+
+def pieces(translation: Translation, side: Side, ranks: Mapping[str, int]) -> Iterator[tuple[str, int | None, bool]]:
+    """A text's runs, each with the highest rank that marks it, and whether it is an inline code's label."""
+    text, codes = translation.text(side), iter(translation.codes_of(side))
+    marked: list[int | None] = [None] * min(len(text), _EXCERPT)
+    for issue in errors(translation):
+        for start, end in issue.spans if issue.side == side else ():
+            marked[start:end] = (max(rank or 0, ranks.get(issue.severity or "", 0)) for rank in marked[start:end])
+    for (rank, is_code), run in groupby(zip(text, marked, strict=False), lambda own: (own[1], own[0] == CODE)):
+        if is_code:
+            yield from ((next(codes).label or "code", rank, True) for _ in run)
+        else:
+            yield "".join(character for character, _ in run), rank, False
+    if len(text) > _EXCERPT:
+        yield "…", None, False
 
 
 def duration(seconds: float) -> str:
@@ -44,6 +96,13 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "plural": plural,
     "moment": lambda seconds: f"{datetime.fromtimestamp(seconds):%d %b %Y, %H:%M}".lstrip("0"),
     "duration": duration,
+    "capital": capital,
     "sentence": sentence,
+    "without_flags": without_flags,
+    "errors": errors,
+    "ranked": lambda rows: sorted(rows, key=lambda t: (t.target_lang, t.raw_score is None, -(t.raw_score or 0))),
+    "pieces": pieces,
+    "described": described,
+    "usage": usage_text,
     "severity_ranks": severity_ranks,
 }

@@ -27,6 +27,7 @@ PROJECT = (
     Entry("Dashboard", "", Permission.VIEW),
     Entry("Editor", "/editor", Permission.VIEW),
     Entry("Quality", "/quality", Permission.VIEW),
+    Entry("Analysis", "/analysis", Permission.VIEW),
     Entry("Downloads", "/downloads", Permission.EXPORT),
     Entry("History", "/history", Permission.VIEW),
     Entry("Settings", "/settings", Permission.MANAGE),

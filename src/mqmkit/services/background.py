@@ -1,0 +1,119 @@
+"""A server's runs and exports, each in a child process: the server itself never loads a model or a whole file."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from mqmkit.core.errors import ConflictError, InputError, NotFoundError
+from mqmkit.core.marking import Run
+from mqmkit.core.model import Record
+from mqmkit.services import runs
+from mqmkit.services.children import Child, Reporter
+from mqmkit.services.editing import recalculate
+from mqmkit.services.quality import NEEDS_LLM
+from mqmkit.services.views import view_of
+from mqmkit.services.workspace import project_by_id
+from mqmkit.store import runs as stored_runs
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+
+T = TypeVar("T")
+
+
+class Started(Record, frozen=True, omit_defaults=False):
+    run: Run | None = None
+    recalculated: int | None = None  # with no marker: how many scores changed
+
+
+class Background:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._children: list[Child[Any]] = []
+        self._runs: dict[int, Child[None]] = {}
+        self._turn = threading.RLock()
+        self._closed = False
+
+    def spawn(
+        self, function: Callable[..., T], *arguments: object, then: Callable[[Child[T]], None] = lambda child: None
+    ) -> Child[T]:
+        with self._turn:
+            if self._closed:
+                raise ConflictError("the server is stopping; start it again")
+            child = Child(function, *arguments, then=then)
+            self._children = [*(own for own in self._children if not own.over.is_set()), child]
+        return child
+
+    def close(self) -> None:
+        """Runs are left as interrupted, and can be resumed."""
+        with self._turn:
+            self._closed = True
+        for child in self._children:
+            child.stop()
+        for child in self._children:
+            child.over.wait()
+
+    def start(self, project: Project, author: str, *, replace_all: bool = False) -> Started:
+        """What the Start button does: run or resume the assigned marker, or with none, recalculate."""
+        if not (marker := project.settings.marker):
+            if replace_all:
+                raise InputError("there is no marker to replace the marks with; assign one first")
+            if project.mode == "classic":
+                raise InputError(NEEDS_LLM)
+            return Started(recalculated=recalculate(self.store, project, author))
+        with self._turn:
+            for run in runs.runs_of(self.store, project):
+                if run.state == "running":
+                    raise ConflictError("a run is under way; wait for it, or cancel it")
+                if run.id in self._runs and not self._runs[run.id].over.wait(3):
+                    raise ConflictError("the last run is still stopping; try again in a moment")
+            run = runs.begin_run(self.store, project, marker, author, replace_all=replace_all)
+            self._runs[run.id] = self.spawn(_execute, self.store.location, run, then=partial(self._ended, run.id))
+        return Started(run)
+
+    def _ended(self, run_id: int, child: Child[None]) -> None:
+        """A child that was killed could not say so itself."""
+        with self.store.write() as db:
+            if (run := stored_runs.get(db, run_id, lock=True)).state == "running":
+                stored_runs.save(db, replace(run, error=str(child.error or "")))
+                stored_runs.set_state(db, run_id, "interrupted")
+
+    def cancel(self, run: Run) -> None:
+        runs.cancel_run(self.store, run.id)
+        if run.change is None and not run.replace_all and (child := self._runs.get(run.id)):
+            child.stop()  # it may be downloading a model, and would look up only afterwards
+            child.over.wait()
+            runs.cancel_run(self.store, run.id)
+
+    def notes(self, run: Run) -> list[str]:
+        """What its markers have said, if this server started it."""
+        return list(self._runs[run.id].notes) if run.id in self._runs else []
+
+    def export(self, project: Project, format: str, path: Path) -> list[str]:
+        """Returns the notes on what the format could not hold."""
+        child = self.spawn(_export, self.store.location, project.id, format, path)
+        child.result()
+        return child.notes
+
+
+def run_of(store: Store, project: Project, run_id: int) -> Run:
+    with store.read() as db:
+        if (run := stored_runs.get(db, run_id)).project_id == project.id:
+            return run
+    raise NotFoundError(f"there is no run {run_id}; its project may have been deleted")
+
+
+def _execute(reporter: Reporter, location: str, run: Run) -> None:
+    with Store(location) as store:
+        runs.execute_run(store, run, reporter.notify)
+
+
+def _export(reporter: Reporter, location: str, project_id: int, format: str, path: Path) -> None:
+    from mqmkit.services.exporting import write_project
+
+    with Store(location) as store:
+        project = project_by_id(store, project_id)
+        write_project(store, project, view_of(store, project), path, format, reporter.notify)

@@ -1,0 +1,75 @@
+"""A project at a glance: its scorecard, and one system in one language in detail."""
+
+from collections import Counter
+
+from mqmkit.analysis.scorecard import Scorecard, Totals
+from mqmkit.core.errors import NotFoundError
+from mqmkit.core.model import Record, Translation
+from mqmkit.core.profile import Profile
+from mqmkit.reports.scorecard_text import grounds, notes
+from mqmkit.services.scoring import scorecard
+from mqmkit.services.views import View
+from mqmkit.store import translations
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+from mqmkit.store.worst import worst
+
+_WORST = 6
+
+
+class TypeRow(Record, frozen=True):
+    """A type's issues, with those of its subtypes."""
+
+    path: str
+    name: str
+    depth: int
+    counts: dict[str, int]  # by severity
+    penalty: float
+
+
+class Worst(Record, frozen=True):
+    score: float
+    translation: Translation
+
+
+class Dashboard(Record, frozen=True):
+    scorecard: Scorecard
+    grounds: str  # of the verdict
+    notes: list[str]
+    shown: Totals  # whose the types and the worst are
+    types: list[TypeRow]
+    worst: list[Worst]
+
+
+def dashboard(store: Store, project: Project, view: View, system: str | None, lang: str | None) -> Dashboard:
+    """Where several systems or languages fit, the one with the lowest score is shown."""
+    card = scorecard(store, project, view)
+    fitting = [own for own in card.systems if system in (None, own.system) and lang in (None, own.target_lang)]
+    if not fitting:
+        raise NotFoundError(f"{project.name} has no translation of that system and language")
+    shown = min(fitting, key=lambda own: (own.raw_score is None, own.raw_score))
+    with store.read() as db:
+        scores = dict(worst(db, project, view.layers, shown.system, shown.target_lang, _WORST))
+        texts = {own.position: own for own in translations.read(db, project.id, list(scores), view.layers)}
+    return Dashboard(
+        card,
+        grounds(card, view.profile).strip().removeprefix("(").removesuffix(")") if card.verdict else "",
+        list(notes(card, view.profile)),
+        shown,
+        _rolled_up(shown, view.profile),
+        [Worst(score, texts[position]) for position, score in scores.items()],
+    )
+
+
+def _rolled_up(totals: Totals, profile: Profile) -> list[TypeRow]:
+    counts: dict[str, Counter[str]] = {}
+    penalties: dict[str, float] = {}
+    for cell in totals.issues:
+        for node in profile.lineage(cell.type):
+            counts.setdefault(node.path, Counter())[cell.severity] += cell.count
+            penalties[node.path] = penalties.get(node.path, 0) + cell.penalty
+    return [
+        TypeRow(path, node.name, len(profile.lineage(path)) - 1, dict(counts[path]), round(penalties[path], 9))
+        for path, node in profile.types.items()
+        if path in counts
+    ]

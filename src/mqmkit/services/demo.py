@@ -1,0 +1,41 @@
+"""The bundled sample. Its marks are made when it is asked for, by the markers of `mqmkit check`."""
+
+from mqmkit.core.model import Notify
+from mqmkit.core.options import CheckOptions
+from mqmkit.services import jobs
+from mqmkit.services.batches import Progress
+from mqmkit.services.children import Child, Reporter
+from mqmkit.services.inputs import Opened
+from mqmkit.services.runs import runs_of
+from mqmkit.services.workspace import change_settings, project_by_id
+from mqmkit.store import projects
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+
+NAME = "mqmkit-demo"
+DELIVERY = jobs.SAMPLE / "delivery.xlf"
+
+
+def mark_sample(opened: Opened, notify: Notify, progress: Progress = lambda run: None) -> jobs.Checked:
+    options: CheckOptions = {"glossary": jobs.SAMPLE / "glossary.csv", "marker": "auto"}
+    checked = jobs.check(opened, options, notify, progress)
+    if checked.run.error:
+        notify(f"{checked.run.error} The demo goes on with the rules alone.")
+        checked = jobs.check(opened, {**options, "marker": "rules"}, notify, progress)
+    return checked
+
+
+def stored_sample(store: Store, notify: Notify) -> tuple[Project, jobs.Checked | None]:
+    """The sample as a project, and its marking if it had none before. A child marks it: this process will serve."""
+    with store.read() as db:
+        project = projects.named(db, NAME)
+    project = project or jobs.import_files(store, [DELIVERY], {"name": NAME}, notify)
+    if any(run.state == "done" for run in runs_of(store, project)):
+        return project, None
+    checked = Child(_mark_stored, store.location, project.id, notify).result()
+    return change_settings(store, project, marker=checked.run.options), checked
+
+
+def _mark_stored(reporter: Reporter, location: str, project_id: int, notify: Notify) -> jobs.Checked:
+    with Store(location) as store:
+        return mark_sample(Opened(store, project_by_id(store, project_id)), notify)

@@ -1,0 +1,62 @@
+"""A project's dashboard and scorecard."""
+
+from typing import Annotated, Literal
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Query, Response
+
+from mqmkit.analysis.scorecard import Scorecard
+from mqmkit.core.errors import InputError, NotFoundError
+from mqmkit.core.scoring import BANDS
+from mqmkit.services.dashboard import Dashboard, dashboard
+from mqmkit.services.runs import runs_of
+from mqmkit.services.scoring import scorecard
+from mqmkit.services.views import view_of
+from mqmkit.web.calls import Viewing
+from mqmkit.web.openapi import returns
+from mqmkit.web.responses import Json, page
+
+router = APIRouter(tags=["Scores"])
+Repeatable = Annotated[list[str] | None, Query()]
+_HIGHEST = [100, *(round(lowest - 1e-6, 6) for _, lowest in BANDS[:-1])]  # the editor's bounds are inclusive
+BAND_FILTERS = [{"score_min": lowest, "score_max": top} for (_, lowest), top in zip(BANDS, _HIGHEST, strict=True)]
+
+
+@router.get("/projects/{project_id}", include_in_schema=False)
+def dashboard_page(
+    call: Viewing, layer: str | None = None, system: str | None = None, lang: str | None = None
+) -> Response:
+    store, project = call.store, call.project
+    view = view_of(store, project, {"layer": layer})
+    running = next((run for run in runs_of(store, project) if run.state == "running"), None)
+    try:
+        board = dashboard(store, project, view, system, lang)
+    except NotFoundError:
+        raise
+    except InputError as error:
+        return page(call, "unscored.html", problem=str(error))
+    several = len(board.scorecard.systems) > 1
+    shown = {"system": board.shown.system, "lang": board.shown.target_lang} if several else {}
+
+    def segments(**filters: object) -> str:
+        query = {name: value for name, value in {"layer": layer, **shown, **filters}.items() if value not in (None, "")}
+        return f"/projects/{project.id}/editor" + (f"?{urlencode(query)}" if query else "")
+
+    context = {"board": board, "layer": layer, "running": running, "segments": segments, "bands": BAND_FILTERS}
+    return page(call, "dashboard.html", **context)
+
+
+@router.get("/api/projects/{project_id}/scorecard", responses=returns(Scorecard))
+def get_scorecard(
+    call: Viewing, layer: Repeatable = None, exclude_type: Repeatable = None, by: Literal["doc"] | None = None
+) -> Json:
+    """The verdict, and the totals of each system and language: what `mqmkit score --json` prints."""
+    view = view_of(call.store, call.project, {"layer": layer, "exclude_type": exclude_type})
+    return Json(scorecard(call.store, call.project, view, by_doc=bool(by)))
+
+
+@router.get("/api/projects/{project_id}/dashboard", responses=returns(Dashboard))
+def get_dashboard(call: Viewing, layer: Repeatable = None, system: str | None = None, lang: str | None = None) -> Json:
+    """The scorecard, with the types and the worst segments of one system and language: by default, the weakest."""
+    view = view_of(call.store, call.project, {"layer": layer})
+    return Json(dashboard(call.store, call.project, view, system, lang))

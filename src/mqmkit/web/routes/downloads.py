@@ -1,0 +1,44 @@
+"""A project as a file, in every writable format."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Response
+from starlette.background import BackgroundTask
+from starlette.responses import FileResponse
+
+from mqmkit.services.access import Permission
+from mqmkit.services.downloads import download_name, downloads
+from mqmkit.web.calls import ProjectCall, on_project
+from mqmkit.web.display import without_flags
+from mqmkit.web.responses import page
+
+router = APIRouter(tags=["Projects"])
+Exporting = Annotated[ProjectCall, on_project(Permission.EXPORT)]
+
+
+@router.get("/projects/{project_id}/downloads", include_in_schema=False)
+def downloads_page(call: Exporting) -> Response:
+    return page(call, "downloads.html", formats=downloads(call.store, call.project))
+
+
+@router.get("/api/projects/{project_id}/download", response_class=FileResponse)
+def download(call: Exporting, format: str) -> Response:
+    """The project as a file; `format` is as for `mqmkit convert`. The header Mqmkit-Notes lists what was left out."""
+    name = download_name(call.project, format)
+    folder = tempfile.mkdtemp(prefix="mqmkit-")
+    try:
+        notes = call.background.export(call.project, format, path := Path(folder, name))
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    return FileResponse(
+        path,
+        headers={"mqmkit-notes": json.dumps([without_flags(note)[:400] for note in notes[:8]])},
+        media_type="application/octet-stream",
+        filename=name,
+        background=BackgroundTask(shutil.rmtree, folder, ignore_errors=True),
+    )

@@ -1,0 +1,91 @@
+"""The list of projects, and a project's settings."""
+
+from dataclasses import asdict, dataclass
+from typing import Annotated, ClassVar, Literal
+
+from fastapi import APIRouter, Response
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.marking import MarkOptions
+from mqmkit.core.model import Mode, Record, Unfinished
+from mqmkit.services import workspace
+from mqmkit.services.access import Permission, allows
+from mqmkit.store.projects import Project
+from mqmkit.web.calls import Call, Entering, Managing, ProjectCall, Viewing, on_project
+from mqmkit.web.openapi import returns
+from mqmkit.web.responses import Json, page
+
+router = APIRouter(tags=["Projects"])
+
+
+class ProjectSummary(Record, frozen=True):
+    id: int
+    name: str
+    client: str
+    translations: int
+    profile: str
+    mode: Mode
+    created: float
+    scored: Literal["main", "people"]
+    unfinished: Unfinished
+    refresh_on_save: bool
+    marker: MarkOptions | None
+
+
+@dataclass(frozen=True)
+class SettingsChange:
+    scored: Literal["main", "people"] | None = None
+    unfinished: Unfinished | None = None
+    refresh_on_save: bool | None = None
+
+    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
+
+
+def summary(project: Project) -> ProjectSummary:
+    own = project.settings
+    frozen = (project.size, project.profile.name, project.mode, project.created)
+    return ProjectSummary(
+        project.id, project.name, project.client, *frozen, own.scored, own.unfinished, own.refresh_on_save, own.marker
+    )
+
+
+def visible_projects(call: Call) -> list[ProjectSummary]:
+    every = reversed(workspace.all_projects(call.store))
+    return [summary(project) for project in every if allows(call.actor, Permission.VIEW, project)]
+
+
+@router.get("/", include_in_schema=False)
+def projects_page(call: Entering) -> Response:
+    return page(call, "projects.html", projects=visible_projects(call))
+
+
+@router.get("/projects/{project_id}/settings", include_in_schema=False)
+def settings_page(call: Managing) -> Response:
+    return page(call, "settings.html")
+
+
+@router.get("/api/projects", responses=returns(list[ProjectSummary]))
+def list_projects(call: Entering) -> Json:
+    """The projects, newest first."""
+    return Json(visible_projects(call))
+
+
+@router.get("/api/projects/{project_id}", responses=returns(ProjectSummary))
+def get_project(call: Viewing) -> Json:
+    """A project and its settings."""
+    return Json(summary(call.project))
+
+
+@router.patch("/api/projects/{project_id}/settings", responses=returns(ProjectSummary))
+def change_settings(call: Managing, change: SettingsChange) -> Json:
+    """Change the settings that are given."""
+    given = {name: value for name, value in asdict(change).items() if value is not None}
+    return Json(summary(workspace.change_settings(call.store, call.project, **given)))
+
+
+@router.delete("/api/projects/{project_id}", status_code=204)
+def delete_project(call: Annotated[ProjectCall, on_project(Permission.DELETE)], name: str) -> None:
+    """Delete a project for good, with its files, marks, history and cached replies. Its name confirms it."""
+    if name != call.project.name:
+        raise InputError("that is not this project's name, so nothing was deleted")
+    workspace.delete_project(call.store, call.project)

@@ -1,0 +1,130 @@
+"""The quality panel: a project's marker, its Start button, and its runs."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.marking import LogEntry, MarkOptions, Run
+from mqmkit.core.model import Record
+from mqmkit.core.scoring import BANDS
+from mqmkit.services import editing, marker_choice, runs, workspace
+from mqmkit.services.access import Permission
+from mqmkit.services.background import Started, run_of
+from mqmkit.services.marker_choice import LlmEndpoint, MarkerChoice
+from mqmkit.services.quality import Quality, quality
+from mqmkit.services.settings import user_file
+from mqmkit.web.calls import Call, Id, ProjectCall, Reviewing, Viewing, on_project, on_workspace
+from mqmkit.web.openapi import returns
+from mqmkit.web.responses import Json, page
+
+router = APIRouter(tags=["Markers and runs"])
+Running = Annotated[ProjectCall, on_project(Permission.RUN)]
+LogKind = Literal["gated", "merged", "rejected", "discarded", "failed"]
+Offset = Annotated[int, Query(ge=0, lt=2**31)]
+_LOG_PAGE = 100
+
+
+@dataclass(frozen=True)
+class StartOptions:
+    replace_all: bool = False  # first remove every mark in main, people's too
+
+    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
+
+
+class RunStatus(Record, frozen=True):
+    run: Run
+    finished: int
+    notes: list[str]
+
+
+class Recalculated(Record, frozen=True):
+    changed: int
+
+
+def llm_context() -> dict[str, Any]:
+    """For the marker fields. A faulty settings file costs only the LLM choice."""
+    try:
+        endpoints, fault = marker_choice.endpoints(), ""
+    except InputError as error:
+        endpoints, fault = [], str(error)
+    return {"endpoints": endpoints, "settings_fault": fault, "settings_file": user_file()}
+
+
+@router.get("/projects/{project_id}/quality", include_in_schema=False)
+def quality_page(call: Viewing) -> Response:
+    panel = quality(call.store, call.project)
+    host = marker_choice.host_of(panel.marker) if panel.marker and "llm" in panel.marker.markers else None
+    notes = call.background.notes
+    return page(call, "quality.html", panel=panel, host=host, notes=notes, bands=BANDS, **llm_context())
+
+
+@router.get("/projects/{project_id}/quality/runs/{run_id}", include_in_schema=False)
+def run_log_page(call: Viewing, run_id: Id, kind: LogKind | None = None, offset: Offset = 0) -> Response:
+    run = run_of(call.store, call.project, run_id)
+    entries = runs.log_of(call.store, run, kind, offset, _LOG_PAGE + 1)
+    return page(call, "run_log.html", run=run, kind=kind, offset=offset, size=_LOG_PAGE, entries=entries)
+
+
+@router.get("/api/endpoints", responses=returns(list[LlmEndpoint]))
+def list_endpoints(call: Annotated[Call, on_workspace(Permission.IMPORT)]) -> Json:
+    """The LLM endpoints that this machine's settings and keys allow."""
+    return Json(marker_choice.endpoints())
+
+
+@router.get("/api/projects/{project_id}/quality", responses=returns(Quality))
+def get_quality(call: Viewing) -> Json:
+    """The assigned marker, what starting would do, what replacing everything would remove, and the runs."""
+    return Json(quality(call.store, call.project))
+
+
+@router.put("/api/projects/{project_id}/marker", responses=returns(MarkOptions))
+def assign_marker(call: Running, choice: MarkerChoice) -> Json:
+    """Assign a marker without running it. The markers are auto, rules, offline and llm."""
+    marker = marker_choice.marker_from(choice, call.project.mode, call.project.settings.marker)
+    return Json(workspace.change_settings(call.store, call.project, marker=marker).settings.marker)
+
+
+@router.delete("/api/projects/{project_id}/marker", status_code=204)
+def unassign_marker(call: Running) -> None:
+    """Unassign the marker. Its marks stay."""
+    workspace.change_settings(call.store, call.project, marker=None)
+
+
+@router.post("/api/projects/{project_id}/start", responses=returns(Started))
+def start(call: Running, options: StartOptions | None = None) -> Json:
+    """Do what the Start button says: begin or resume a run, or with no marker, recalculate."""
+    replace_all = bool(options and options.replace_all)
+    return Json(call.background.start(call.project, call.actor.name, replace_all=replace_all))
+
+
+@router.post("/api/projects/{project_id}/recalculate", responses=returns(Recalculated))
+def recalculate(call: Reviewing) -> Json:
+    """Work every score out from its marks again. No marker is called."""
+    return Json(Recalculated(editing.recalculate(call.store, call.project, call.actor.name)))
+
+
+@router.get("/api/projects/{project_id}/runs/{run_id}", responses=returns(RunStatus))
+def get_run(call: Viewing, run_id: Id) -> Json:
+    """A run's record, and how far it is."""
+    run = run_of(call.store, call.project, run_id)
+    return Json(RunStatus(run, run.finished, call.background.notes(run)))
+
+
+@router.post("/api/projects/{project_id}/runs/{run_id}/cancel", status_code=204)
+def cancel_run(call: Running, run_id: Id) -> None:
+    """Stop a run. What it finished is kept, and starting again resumes it."""
+    call.background.cancel(run_of(call.store, call.project, run_id))
+
+
+@router.get("/api/projects/{project_id}/runs/{run_id}/log", responses=returns(list[LogEntry]))
+def get_run_log(
+    call: Viewing,
+    run_id: Id,
+    kind: LogKind | None = None,
+    offset: Offset = 0,
+    limit: Annotated[int, Query(ge=1, le=5000)] = _LOG_PAGE,
+) -> Json:
+    """The findings that did not become issues, with their quotes, and the failures."""
+    return Json(runs.log_of(call.store, run_of(call.store, call.project, run_id), kind, offset, limit))

@@ -1,0 +1,33 @@
+// The fields that choose a marker (templates/parts.html), in the wizard and in the quality panel.
+
+import { find } from "../lib/dom.js";
+import { control } from "../lib/page.js";
+
+/** Show just the fields that apply. @param {HTMLFormElement} form @param {boolean} classic only an LLM can mark */
+export function arrangeMarker(form, classic) {
+  const endpoint = find("[name=endpoint]", HTMLSelectElement, form);
+  for (const name of ["auto", "rules"]) {
+    const radio = find(`[name=marker][value=${name}]`, HTMLInputElement, form);
+    radio.disabled = classic;
+    if (classic && radio.checked) control(form, "marker").value = endpoint.length ? "llm" : "none";
+  }
+  const llm = control(form, "marker").value === "llm";
+  const usual = endpoint.selectedOptions[0]?.dataset.model ?? "";
+  find("#llm-fields").hidden = !llm;
+  Object.assign(control(form, "model"), { placeholder: usual || "The model's name", required: llm && !usual });
+  control(form, "with_rules").disabled = classic;
+  if (classic) control(form, "with_rules").checked = false;
+}
+
+/** The API's MarkerChoice, or null for none. @param {HTMLFormElement} form */
+export function markerChoice(form) {
+  const kind = control(form, "marker").value;
+  if (kind === "none") return null;
+  if (kind !== "llm") return { markers: [kind] };
+  return {
+    markers: control(form, "with_rules").checked ? ["rules", "llm"] : ["llm"],
+    endpoint: control(form, "endpoint").value,
+    model: control(form, "model").value,
+    style_notes: control(form, "style_notes").value,
+  };
+}

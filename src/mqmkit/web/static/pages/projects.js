@@ -1,0 +1,50 @@
+// The list of projects. Each score is asked for when its row comes into view, so the list never waits for one.
+
+import { ApiError, api } from "../lib/api.js";
+import { el, fill, find, plural } from "../lib/dom.js";
+import "../lib/page.js";
+import { scoreText, verdictBadge } from "./verdict.js";
+
+const rows = [...document.querySelectorAll("li")].filter((row) => row.dataset.id);
+
+/** @param {HTMLElement} row */
+async function showScore(row) {
+  /** @param {string} name */
+  const part = (name) => find(`[data-${name}]`, HTMLElement, row);
+  try {
+    const card = await api("GET", `/api/projects/${row.dataset.id}/scorecard`);
+    /** @type {any[]} */
+    const systems = card.systems;
+    /** @param {string} name */
+    const sum = (name) => systems.reduce((total, own) => total + own[name], 0);
+    const languages = [...new Set(systems.map((own) => own.target_lang).filter(Boolean))];
+    const named = languages.length > 4 ? plural(languages.length, "language") : languages.join(", ");
+    part("languages").textContent = named && `${named} · `;
+    const share = `${Math.floor((100 * sum("reviewed")) / (sum("segments") || 1))}% reviewed`;
+    const bar = el("progress", { value: sum("reviewed"), max: sum("segments") || 1, "aria-hidden": "true" });
+    fill(part("progress"), share, bar);
+    const scores = systems.map((own) => own.raw_score).filter((score) => score !== null);
+    const range = [...new Set([Math.min(...scores), Math.max(...scores)])].map(scoreText).join(" – ");
+    fill(part("result"), scores.length > 0 && el("strong", { class: "num" }, range), verdictBadge(card.verdict));
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    fill(part("progress"));
+    fill(part("result"), el("span", { class: "badge", title: error.message }, "No score"));
+  }
+}
+
+let queue = Promise.resolve();
+const observer = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    if (!isIntersecting || !(target instanceof HTMLElement)) continue;
+    observer.unobserve(target);
+    queue = queue.then(() => showScore(target));
+  }
+});
+for (const row of rows) observer.observe(row);
+
+document.querySelector("#search")?.addEventListener("input", () => {
+  const wanted = find("#search", HTMLInputElement).value.trim().toLowerCase();
+  for (const row of rows) row.hidden = !row.querySelector("a")?.textContent?.toLowerCase().includes(wanted);
+  find("#no-match").hidden = rows.some((row) => !row.hidden);
+});

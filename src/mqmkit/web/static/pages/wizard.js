@@ -1,0 +1,167 @@
+// The import wizard: files, a preview to correct, then the import.
+
+import { ApiError, api, sentence } from "../lib/api.js";
+import { el, fill, find, plural } from "../lib/dom.js";
+import { control, pause } from "../lib/page.js";
+import { toastError } from "../lib/toast.js";
+import { Columns } from "./columns.js";
+import { arrangeMarker, markerChoice } from "./marker.js";
+import { languageName, languageOptions, sampleView } from "./sample.js";
+import { Upload } from "./upload.js";
+
+const form = find("#wizard", HTMLFormElement);
+const picker = find("#picker", HTMLInputElement);
+const importButton = find("#import", HTMLButtonElement);
+const importing = find("#importing", HTMLDialogElement);
+const columns = new Columns(preview);
+const upload = new Upload((files) => {
+  if (files) control(form, "sheet").value = "";
+  columns.reset();
+  preview();
+});
+/** What the user has set themselves, and no preview overrides. */
+const touched = new Set();
+/** @type {string[]} */
+let previewNotes = [];
+let newest = 0;
+/** @type {Promise<any>} One preview at a time: each is a process on the server. */
+let asked = Promise.resolve();
+
+function choices() {
+  const texts = ["source_lang", "target_lang", "sheet", "encoding", "profile", "mode", "unfinished"];
+  return {
+    ...Object.fromEntries(texts.map((name) => [name, control(form, name).value.trim() || null])),
+    roles: upload.roles,
+    column: columns.options(control(form, "has_header").checked),
+  };
+}
+
+async function preview() {
+  const mine = ++newest;
+  importButton.disabled = true;
+  find("#check").hidden = !upload.rows.size;
+  find("#choose").hidden ||= !upload.rows.size;
+  if (!upload.rows.size) return;
+  find("#check").ariaBusy = "true";
+  await asked;
+  if (mine !== newest) return;
+  asked = api("POST", `${upload.path}/preview`, choices()).catch((error) => ({ problem: error.message }));
+  const seen = await asked;
+  if (mine !== newest) return;
+  find("#check").ariaBusy = null;
+  find("#problem").textContent = seen.problem && sentence(seen.problem);
+  find("#refused").textContent = "";
+  find("#choose").hidden = false;
+  if (seen.roles) {
+    upload.show(seen.roles);
+    columns.show(seen.table);
+    showSheets(seen.table?.sheets ?? []);
+  }
+  previewNotes = seen.notes ?? [];
+  // The fields above say what each column holds.
+  const notes = previewNotes.filter((note) => !(seen.table && /: \w+ = /.test(note)));
+  fill(find("#sample"), seen.sample ? sampleView(seen.sample, notes) : []);
+  if (seen.sample) suggest(seen.sample);
+  importButton.disabled = !seen.sample;
+}
+
+/** @param {string[]} sheets */
+function showSheets(sheets) {
+  find("#sheet-field").hidden = sheets.length < 2;
+  offer("sheet", [["", "All that hold translations"], ...sheets.map((name) => [name, name])]);
+}
+
+/** @param {string} name @param {string[][]} options each a value and its title */
+function offer(name, options) {
+  const select = control(form, name);
+  const kept = select.value;
+  fill(select, ...options.map(([value, title]) => el("option", { value, selected: value === kept }, title)));
+}
+
+/** @param {any} sample */
+function suggest(sample) {
+  for (const side of ["source_lang", "target_lang"]) {
+    control(form, side).placeholder = sample[`${side}s`].map(languageName).join(", ") || "The files do not say";
+  }
+  if (!touched.has("name")) control(form, "name").value = sample.name;
+  // A file that brings marks is most often imported for those.
+  if (!touched.has("marker")) control(form, "marker").value = sample.marks ? "none" : "auto";
+  const { name, description, types, severities } = sample.profile;
+  find("#profile-about").textContent = `${[name, description].filter(Boolean).join(": ")} (${plural(types, "type")}).`;
+  find("#severity-field").hidden = !sample.without_severity;
+  offer("default_severity", [["", "None"], ...Object.keys(severities).map((severity) => [severity, severity])]);
+  arrange();
+}
+
+function arrange() {
+  arrangeMarker(form, control(form, "mode").value === "classic");
+  importButton.textContent = markerChoice(form) ? "Import and start marking" : "Import";
+}
+
+async function startImport() {
+  const matches = control(form, "exclude_matches").value;
+  let status = await api("POST", `${upload.path}/import`, {
+    ...choices(),
+    name: control(form, "name").value,
+    default_severity: control(form, "default_severity").value || null,
+    exclude_matches: matches ? Number(matches) : null,
+    marker: markerChoice(form),
+  });
+  while (status.state === "running") {
+    find("#imported").textContent = status.read ? `${plural(status.read, "translation")} read` : "Reading the files…";
+    await pause(250);
+    status = await api("GET", `${upload.path}/import`);
+  }
+  if (status.error) throw new ApiError(sentence(`Nothing was imported: ${status.error}`), 400);
+  const news = status.notes.filter((/** @type {string} */ note) => !previewNotes.includes(note));
+  sessionStorage.setItem(`/api/projects/${status.project_id}`, JSON.stringify(news));
+  location.replace(`/projects/${status.project_id}`);
+}
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  find("#refused").textContent = "";
+  importing.showModal();
+  try {
+    await startImport();
+  } catch (error) {
+    importing.close();
+    if (!(error instanceof ApiError)) throw error;
+    find("#refused").textContent = error.message;
+  }
+});
+
+form.addEventListener("input", ({ target }) => target instanceof HTMLInputElement && touched.add(target.name));
+form.addEventListener("change", ({ target }) => {
+  if (target === control(form, "sheet")) columns.reset();
+  if (target instanceof HTMLElement && "reads" in target.dataset) preview();
+  arrange();
+});
+// Enter in a field that changes the preview asks for the preview, not for the import.
+form.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement && "reads" in event.target.dataset)) return;
+  event.preventDefault();
+  preview();
+});
+
+picker.addEventListener("change", () => {
+  upload.add([...(picker.files ?? [])]);
+  picker.value = "";
+});
+// Anywhere on the page: a near miss would open the file in place of the wizard.
+for (const kind of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+  document.addEventListener(kind, (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    find("#drop").classList.toggle("over", kind === "dragover");
+    if (kind === "drop" && !importing.open) upload.add([...event.dataTransfer.files]);
+  });
+}
+
+importing.addEventListener("cancel", (event) => event.preventDefault());
+find("#cancel").addEventListener("click", () => api("DELETE", `${upload.path}/import`).catch(toastError));
+addEventListener("pagehide", () => {
+  if (upload.path && !importing.open) fetch(upload.path, { method: "DELETE", keepalive: true });
+});
+fill(find("#languages"), languageOptions());
+arrange();
