@@ -1,0 +1,232 @@
+"""An Excel scorecard that comes back filled in.
+
+People sort, filter and retype the visible sheets, and spreadsheet programs rewrite line ends and cut long cells. So the
+texts and marks travel packed on a hidden sheet, and only the answers are read from the issues' rows, by their ids.
+"""
+
+import base64
+import dataclasses
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from mqmkit.core import limits
+from mqmkit.core import responses as words
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import MAIN, Issue, Mode, Notify, Rating, Record, Translation, Unfinished
+from mqmkit.core.profile import KUDOS
+from mqmkit.core.profile_xml import parse_profile, profile_to_xml
+from mqmkit.core.responses import Response, issue_id
+from mqmkit.core.scoring import is_error
+from mqmkit.formats import workbook
+from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
+from mqmkit.formats.delimited import Row
+from mqmkit.formats.reading import in_language, listed
+
+_CELL = 30_000  # characters; Excel holds 32,767
+_LEAD = "z"  # so that no cell starts like a number or a formula
+_COLUMNS = (words.ID, words.TYPE, words.SEVERITY, words.RESPONSE, words.COMMENT, words.DECISION)
+_LINE = msgspec.json.Decoder(Translation)
+
+
+class _Header(Record, frozen=True):
+    name: str
+    profile_xml: str
+    mode: Mode
+    unfinished: Unfinished
+    layers: tuple[str, ...]
+
+
+class _Answer(Record, frozen=True):
+    row: str
+    type: str
+    severity: str
+    response: str
+    comment: str
+    decision: str
+
+
+def packed(export: Export) -> Iterator[str]:
+    """The cells of the hidden sheet. References, notes and corrections, which no sheet shows, are left out."""
+    header = _Header(export.name, profile_to_xml(export.profile), export.mode, export.unfinished, tuple(export.layers))
+    encode, packer = msgspec.json.Encoder().encode, zlib.compressobj(1)
+    parts = [packer.compress(encode(header) + b"\n")]
+    for item in export.translations():
+        shown = replace(item, segment=replace(item.segment, reference=None, note=""), correction=None)
+        parts.append(packer.compress(encode(shown) + b"\n"))
+    text = base64.b64encode(b"".join([*parts, packer.flush()])).decode()
+    return (_LEAD + text[start : start + _CELL] for start in range(0, len(text), _CELL))
+
+
+def is_scorecard(path: Path) -> bool:
+    """Whether a workbook, as Excel or as OpenDocument, has the hidden sheet."""
+    name = f'name="{words.DATA_SHEET}"'.encode()
+    try:
+        with zipfile.ZipFile(path) as archive:
+            member = "xl/workbook.xml" if "xl/workbook.xml" in archive.namelist() else "settings.xml"
+            with archive.open(member) as stream:
+                return name in stream.read(1 << 22)
+    except (KeyError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
+        return False  # the reader of workbooks says what is wrong
+
+
+def describe(file: InputFile) -> InputFile:
+    header, _ = _unpacked(file)
+    mode = None if header.mode == "mqm" else header.mode
+    return dataclasses.replace(file, profile_xml=header.profile_xml, mode=mode, software=header.unfinished == "skip")
+
+
+def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
+    return in_language(lambda: _decided(file, notify), options.target_lang, file.name)
+
+
+def read_responses(path: Path, notify: Notify = lambda message: None) -> list[Response]:
+    """The rows that have a response, a comment or a decision, in the project's order. Nothing is applied."""
+    if not path.is_file() or not is_scorecard(path):
+        raise InputError(f"{path.name}: not an Excel scorecard of mqmkit; give the workbook that was sent, filled in")
+    file = InputFile(path.name, path)
+    header, items = _unpacked(file)
+    return [own for _, responses in _answered(file, header, items, notify) for own in responses]
+
+
+def _decided(file: InputFile, notify: Notify) -> Iterator[Translation]:
+    header, items = _unpacked(file)
+    counts: Counter[str] = Counter()
+    by_marker: dict[str, bool] = {}
+    for item, responses in _answered(file, header, items, notify):
+        counts.update("open" if not own.decision else own.decision for own in responses)
+        decisions = {(own.layer, own.issue): own.decision for own in responses}
+        ratings = [_applied(rating, decisions) for rating in item.ratings] if decisions else item.ratings
+        for rating in ratings:
+            by_marker[rating.layer] = by_marker.get(rating.layer, True) and rating.state != "reviewed"
+        if len(header.layers) == 1 and header.layers[0] != MAIN:  # then that layer is what an import scores
+            ratings = [replace(rating, layer=MAIN) for rating in ratings]
+        yield replace(item, ratings=tuple(ratings))
+    if len(header.layers) > 1 and (MAIN in by_marker or any(by_marker.values())):
+        notify(f"{file.name}: for the workbook's own score, give --layer {' --layer '.join(by_marker)}")
+    if counts:
+        removed, kept, waiting = (counts.pop(name, 0) for name in (words.REMOVE, words.KEEP, "open"))
+        notify(
+            f"{file.name}: decisions applied: {removed:,} removed, {counts.total():,} given a severity, {kept:,} kept;"
+            f" {waiting:,} answered but not decided"
+        )
+
+
+def _applied(rating: Rating, decisions: dict[tuple[str, int], str]) -> Rating:
+    def decided(issue: Issue) -> Issue:
+        decision = decisions.get((rating.layer, issue.id)) or words.KEEP
+        if decision == words.REMOVE:
+            return replace(issue, false_positive=True)
+        return issue if decision == words.KEEP else replace(issue, severity=decision, probability=100)
+
+    return replace(rating, issues=tuple(map(decided, rating.issues)))
+
+
+def _unpacked(file: InputFile) -> tuple[_Header, Iterator[Translation]]:
+    damaged = InputError(
+        f"{file.name}: its hidden sheet was changed; copy the answers into the workbook as it was sent"
+    )
+    rows = [row for _, own in workbook.sheets(file, words.DATA_SHEET, lambda message: None) for row in own]
+
+    def lines() -> Iterator[bytes]:
+        unpacker, size, rest = zlib.decompressobj(), 0, b""
+        for _, cells in rows:
+            text = unpacker.decompress(base64.b64decode(cells[0].removeprefix(_LEAD), validate=True))
+            if (size := size + len(text)) > limits.FILE_BYTES or len(rest) > 1 << 26:
+                raise InputError(f"{file.name}: unpacks to more than the limit of {limits.FILE_BYTES:,} bytes")
+            *whole, rest = (rest + text).split(b"\n")
+            yield from whole
+        if not unpacker.eof:
+            raise damaged
+
+    def translations() -> Iterator[Translation]:
+        try:
+            yield from map(_LINE.decode, stream)
+        except (ValueError, zlib.error, msgspec.DecodeError):
+            raise damaged from None
+
+    stream = lines()
+    try:
+        return msgspec.json.decode(next(stream, b""), type=_Header), translations()
+    except (ValueError, zlib.error, msgspec.DecodeError):
+        raise damaged from None
+
+
+def _answered(
+    file: InputFile, header: _Header, items: Iterator[Translation], notify: Notify
+) -> Iterator[tuple[Translation, list[Response]]]:
+    severities = [name for name in parse_profile(header.profile_xml, file.name).severities if name != KUDOS]
+    answers = _answers(file, [words.KEEP, words.REMOVE, *severities])
+    missing: list[str] = []
+    retyped: list[str] = []
+    for item in items:
+        responses = []
+        for rating in item.ratings:
+            for issue in rating.issues:
+                name = issue_id(item.position, rating.layer, issue.id)
+                if (own := answers.pop(name.casefold(), None)) is None:
+                    missing += [name] * (rating.rated and is_error(issue) and item.in_scope(header.unfinished))
+                    continue
+                if own.type not in ("", issue.type) or own.severity.lower() not in ("", issue.severity):
+                    retyped.append(name)
+                if own.response or own.comment or own.decision:
+                    marked = (item.position, rating.layer, issue.id, item.quote(issue), issue.type, issue.severity)
+                    decision = own.decision if is_error(issue) else ""
+                    responses.append(Response(name, header.name, *marked, own.response, own.comment, decision, own.row))
+        yield item, responses
+    for name, own in answers.items():
+        if own.response or own.comment or own.decision:
+            raise InputError(f"{file.name}, {own.row}: the workbook has no issue {name!r}; put the row's id back")
+    if missing:
+        notify(f"{file.name}: the rows of {listed(missing)} were deleted; these issues still count")
+    if retyped:
+        notify(f"{file.name}: the type or severity of {listed(retyped)} was retyped; only a decision changes a mark")
+
+
+def _answers(file: InputFile, decisions: list[str]) -> dict[str, _Answer]:
+    """By id, from every sheet with the columns for them: a vendor may rename the sheet, or copy rows to another."""
+    answers: dict[str, _Answer] = {}
+    found = False
+    for sheet, rows in workbook.sheets(file, None, lambda message: None):
+        if not (places := _places(rows, f"{file.name}, sheet {sheet}")):
+            continue
+        found = True
+        for number, cells in rows:
+            row = f"sheet {sheet}, row {number}"
+            name, type, severity, response, comment, decision = ("" if at < 0 else cells[at].strip() for at in places)
+            if decision and decision.lower() not in decisions:
+                raise InputError(f"{file.name}, {row}: {decision!r} is no decision; write {', '.join(decisions)}")
+            response = response.lower() if response.lower() in (words.AGREE, words.DISAGREE) else response
+            said = (response, comment, decision.lower())
+            earlier = answers.get(name.casefold())
+            if earlier and (before := (earlier.response, earlier.comment, earlier.decision)) != ("", "", ""):
+                if any(said) and said != before:
+                    raise InputError(f"{file.name}: {earlier.row} and {row} answer {name} differently; delete one")
+                continue
+            answers[name.casefold()] = _Answer(row, type, severity, *said)
+    if not found:
+        raise InputError(
+            f"{file.name}: no sheet has the columns {words.ID} and {words.DECISION}; put their headers back"
+        )
+    return answers
+
+
+def _places(rows: Iterator[Row], where: str) -> list[int]:
+    """Reads up to the header, which may have a title above it."""
+    for _, cells in islice(rows, 20):
+        titles = [cell.strip().casefold().replace("’", "'") for cell in cells]
+        places = [titles.index(name.casefold()) if name.casefold() in titles else -1 for name in _COLUMNS]
+        if places[0] >= 0 and max(places[3:]) >= 0:
+            if lacking := [name for name, at in zip(_COLUMNS[3:], places[3:], strict=True) if at < 0]:
+                raise InputError(f"{where}: there is no column {lacking[0]}; put its header back")
+            return places
+    return []
+
+
+FORMAT = Format("scorecard", "Excel scorecard of mqmkit", (), read=read, describe=describe)
