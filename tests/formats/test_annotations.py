@@ -96,7 +96,7 @@ def test_wmt_quirks(tmp_path):
 @pytest.mark.parametrize("header", [NEW, ""])
 def test_wmt_as_marot_saves_it(tmp_path, header):
     content = header + rows(
-        'A|n:zh-en|1|0|r|是|<v>No</v>|Other|Major|{"note": "wrong", "timing": {}}', "A|n:zh-en|2|0||不|No|||{}"
+        'A|n:zh-en|1|0|r|是|<v>No</v>|Other|Major|{"note": "wrong", "side": 1}', "A|n:zh-en|2|0||不|No|||{}"
     )
     first, second = read(put(tmp_path / "a.tsv", content))
     assert [(t.segment.id, t.segment.source_lang, t.target_lang) for t in (first, second)] == [
@@ -125,7 +125,7 @@ def test_wmt_keeps_states_and_languages_and_tells_its_losses(tmp_path):
     first, second = read(tmp_path / "a.tsv")
     assert (first.target, quotes(first), first.ratings[0].state) == ("<b>a  b", {"main": ["b"]}, "machine")
     assert (second.target_lang, second.ratings) == ("fr", ())
-    assert all(loss in told for loss in ("false positives (1)", "line break", "inline codes"))
+    assert all(loss in told for loss in ("false positives (1)", "line break", "inline codes", "--profile"))
 
 
 def translate5(tmp_path, *cells, name="a.csv"):

@@ -56,7 +56,8 @@ SOURCE_FILES = {
     "yaml": each("k{n}: {s}\n"),
     "text": each("{s}\n"),
 }
-NAMES = [known.name for known in READABLE]
+# A scorecard comes from the reports, and their tests read it back.
+NAMES = [known.name for known in READABLE if known.name != "scorecard"]
 TEXT_NAMES = [name for name in NAMES if name != "excel"]
 
 

@@ -95,6 +95,15 @@ def test_a_broken_file_in_a_folder_is_not_passed_over(tmp_path):
     put(tmp_path / "a.csv", table("Yes,Ja"))
     put(tmp_path / "b.xlf", "<xliff")
     assert "b.xlf" in refusal(tmp_path)
+    put(tmp_path / "job" / "de.csv", table("Yes,Ja"))
+    put(tmp_path / "job" / "fr.csv", "Yes,Oui\n")
+    assert "fr.csv, line 1: no header" in refusal(tmp_path / "job")
+
+
+def test_a_language_folder_that_holds_the_source_too(tmp_path):
+    source, target = (put(tmp_path / "de" / name, "x\n") for name in ("source.txt", "output.txt"))
+    (item,) = read(source=source, targets=[target])
+    assert (item.segment.source_lang, item.target_lang) == ("", "de")
 
 
 def test_documents_never_collide_and_languages_share_them(tmp_path):

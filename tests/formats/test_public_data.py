@@ -58,6 +58,8 @@ def test_three_raters(data):
     items = read(data / "wmt-mqm" / "sxs_mqm_generalMT2023_ende.3ratingsPerSegment.tsv.xz")
     assert Counter((len(t.ratings), t.segment.source_lang, t.target_lang) for t in items) == {(3, "en", "de"): 1040}
     assert {issue.severity for issue in issues(items)} == {"Minor", "Major"}
+    comments = {issue.comment for issue in issues(items)}
+    assert len(comments) > 5 and not any("timestamp" in comment for comment in comments)
 
 
 def test_translate5_samples(data):

@@ -98,13 +98,16 @@ def test_json_lines(tmp_path, items):
 @given(items=projects(PIECES, ("main", "ann"), ("A", "B"), everything=True))
 def test_wmt(tmp_path, items):
     path = tmp_path / "a.tsv"
-    assert not write("wmt", items, path)
+    assert not write("wmt", items, path, profile=shipped("wmt"))
     back = read(path)
     assert [(t.segment.id, t.segment.doc, t.system, t.target_lang) for t in back] == [
         (t.segment.id, "doc", t.system, "de") for t in items
     ]
     assert pairs(back) == pairs(items)
     assert marks_of(back, "suggestion") == marks_of(items, "suggestion")
+    assert [i.probability for t in back for r in t.ratings for i in r.issues] == [
+        i.probability for t in items for r in t.ratings for i in r.issues
+    ]
     # Marot splits at LF and at tabs, skips the line with "system<TAB>doc<TAB>", and parses the tenth cell as JSON.
     header, *rows, last = path.read_bytes().decode().split("\n")
     assert (header.startswith("system\tdoc\t"), last) == (True, "")

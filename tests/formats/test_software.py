@@ -60,7 +60,9 @@ def test_po_plural_forms_get_the_right_source_and_share_a_document(tmp_path):
     }
     for language, (rule, sources) in rules.items():
         put(tmp_path / language / "LC_MESSAGES" / "app.po", po("", rule, plural(*"xyz"[: len(sources)])))
+    put(tmp_path / "app.pot", plural("", ""))
     items = read(tmp_path)
+    assert {item.target_lang for item in items} == set(rules)
     for language, (_, sources) in rules.items():
         assert [item.segment.source for item in items if item.target_lang == language] == sources
     assert len({item.segment.doc for item in items}) == 1

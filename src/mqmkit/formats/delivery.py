@@ -205,8 +205,9 @@ class _Opened:
                     languages.update(item.target_lang for item in items)
                 held[member] = items
             except NoColumnsError as error:
-                if member.found.named:
-                    raise
+                rest = member.languages.rest
+                if member.found.named or any(m is not member and m.languages.rest == rest for m in self.members):
+                    raise  # it is part of the delivery, not an invoice beside it
                 self.notify(f"passed over {error}")
         wanted = self.options.target_lang
         chosen = chosen_languages(languages, wanted, "the input") if wanted else {}
@@ -230,7 +231,9 @@ class _Opened:
         file, in_name = member.file, member.languages
         source, reference = self._partner(member, self.sources), self._partner(member, self.references)
         if source and not in_name.source:
-            in_name = in_name._replace(source=source.languages.source or source.languages.target)
+            language = source.languages.source or source.languages.target
+            # Where both lie in one language's folder, that is the target's, unless it is English.
+            in_name = in_name._replace(source=language if language != in_name.target or language == "en" else "")
         system = ""
         extras = {"source": source, "reference": reference}
         items: Iterable[Translation]

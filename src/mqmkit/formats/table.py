@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from mqmkit.core.errors import InputError
-from mqmkit.formats import csv_table, jsonl, locale_files, plain, po, translate5, wmt, workbook, xml
+from mqmkit.formats import csv_table, jsonl, locale_files, plain, po, scorecard, translate5, wmt, workbook, xml
 from mqmkit.formats.base import Format, InputFile
 from mqmkit.formats.text import head_of
 
 # In the order in which they look at a file's content: the more particular, the earlier.
 FORMATS: tuple[Format, ...] = (
     workbook.FORMAT,
+    scorecard.FORMAT,
     jsonl.FORMAT,
     *xml.FORMATS,
     locale_files.JSON,
@@ -56,8 +57,8 @@ def identified(file: InputFile, name: str | None = None) -> InputFile:
 
 
 def plausible(file: InputFile) -> bool:
-    """Whether to read a file that nobody named. A readme can have a table in it, and a backup is not a delivery."""
-    if file.name.lower().endswith(("~", ".bak", ".orig")):
+    """Whether to read a file that nobody named. A readme can hold a table; a backup or template is no delivery."""
+    if file.name.lower().endswith(("~", ".bak", ".orig", ".pot")):
         return False
     return BY_NAME.get(file.format) in xml.FORMATS or _by_extension(file.name, READABLE) is not None
 
@@ -67,6 +68,8 @@ def _recognised(file: InputFile, head: bytes) -> Format | None:
     if hinted is locale_files.YAML:
         return hinted
     found = next((known for known in READABLE if known.sniff and known.sniff(head)), hinted)
+    if found is workbook.FORMAT and scorecard.is_scorecard(file.path):
+        return scorecard.FORMAT
     if found is jsonl.FORMAT and hinted is locale_files.JSON and not re.search(rb'"source"|\n\{|\[\s*\{', head):
         return hinted  # a locale file on one line, with a string called "target"
     if found is locale_files.JSON and hinted is jsonl.FORMAT:

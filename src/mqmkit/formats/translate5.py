@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import MAIN, Issue, Notify, Rating, Side, Span, Translation
+from mqmkit.core.profile_xml import DEFAULT_PROFILE
 from mqmkit.core.spans import with_spans
 from mqmkit.formats import delimited, tables
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
@@ -131,7 +132,7 @@ def _joined(spans: list[Span]) -> list[Span]:
 
 
 def write(export: Export, path: Path) -> None:
-    losses = Losses(export, "translate5 CSV", {"marks", "references"})
+    losses = Losses(export, "translate5 CSV", {"marks", "references"}, DEFAULT_PROFILE)
     rows: dict[tuple[str, str], dict[tuple[str, str], Translation]] = {}
     for item in export.translations():
         rows.setdefault((item.segment.doc, item.segment.id), {})[item.system, item.target_lang] = item
@@ -139,8 +140,11 @@ def write(export: Export, path: Path) -> None:
     segments = [next(iter(row.values())).segment for row in rows.values()]
     has_source = any(segment.source is not None for segment in segments)
     has_reference = any(segment.reference is not None for segment in segments)
+    languages = {tag for _, tag in columns}
     recurring = Counter(name for _, name in rows)
     numbers = count(1)
+    losses.left_out["the names of documents"] = len({doc for doc, _ in rows} - {""})
+    losses.left_out["the name of the language"] = len(languages) == 1 and "" not in languages
 
     def issues_of(item: Translation) -> list[Issue]:
         rated = [rating for rating in item.ratings if rating.rated]

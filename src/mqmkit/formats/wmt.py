@@ -8,6 +8,7 @@ from operator import itemgetter
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 from rapidfuzz import fuzz
 
 from mqmkit.core.errors import InputError
@@ -39,13 +40,13 @@ class _Evaluation(Record, frozen=True):
 class _Metadata(Record, frozen=True):
     """Marot's first three keys, then ours."""
 
-    note: str = ""
+    note: str | None = None
     corrected_translation: str | None = None
     evaluation: _Evaluation | None = None
     machine: bool = False
     probability: float = 100
     suggestion: str | None = None
-    side: Side = "target"  # for an issue with no span
+    on_source: bool = False  # for an issue with no span
 
 
 _METADATA = msgspec.json.Decoder(_Metadata)
@@ -140,13 +141,13 @@ def _translations(file: InputFile, options: ReadOptions) -> list[Translation]:
             item.machines += (rater or MAIN,)
         if not (kind or severity) or kind.lower() in _NO_ERROR or severity.lower() in _NO_ERROR:
             continue
-        side: Side = "target" if target_spans else "source" if source_spans else metadata.side
+        side: Side = "source" if not target_spans and (source_spans or metadata.on_source) else "target"
         issue = Issue(
             kind or "Other",
             severity or None,
             side,
             probability=metadata.probability,
-            comment=metadata.note,
+            comment=metadata.note or "",
             suggestion=metadata.suggestion,
             author="" if rater == MAIN else rater,
         )
@@ -202,6 +203,8 @@ def _metadata(cell: str) -> _Metadata:
     try:
         return _METADATA.decode(cell)
     except (msgspec.DecodeError, RecursionError):
+        if cell.startswith('{"'):  # another tool's metadata, which uses one of these keys in its own way
+            return _NO_METADATA
         return _Metadata(note=cell)  # in older files this column is the rater's comment
 
 
@@ -222,7 +225,7 @@ def _unmarked(cell: str) -> tuple[str, list[Span]]:
 
 
 def write(export: Export, path: Path) -> None:
-    losses = Losses(export, "WMT TSV", {"marks", "corrections", "suggested fixes", "probabilities"})
+    losses = Losses(export, "WMT TSV", {"marks", "corrections", "suggested fixes", "probabilities"}, "wmt")
     pairs = {(item.segment.source_lang, item.target_lang) for item in export.translations()}
     numbers: dict[tuple[str, str], int] = {}
     sizes: Counter[str] = Counter()
@@ -240,13 +243,15 @@ def write(export: Export, path: Path) -> None:
             if any(_storable(text) != text for text in (item.target, item.text("source"))):
                 losses.changed["translations in which a tab, a line break or <v> was replaced"] += 1
             for rater, issue, machine in _rows(item):
-                metadata = _Metadata("", item.correction, evaluation, machine)
+                metadata = _Metadata(None, item.correction, evaluation, machine)
                 verdict = ["No-error" if rater else ""] * 2
                 if issue:
-                    side = "target" if issue.spans else issue.side
-                    metadata = _Metadata(
-                        issue.comment, item.correction, evaluation, machine, issue.probability, issue.suggestion, side
+                    on_source = issue.side == "source" and not issue.spans
+                    metadata = replace(
+                        metadata, note=issue.comment or None, suggestion=issue.suggestion, on_source=on_source
                     )
+                    if issue.probability < 100:
+                        metadata = replace(metadata, probability=issue.probability)
                     verdict = [issue.type, (issue.severity or "").capitalize()]
                 cells = [item.system or DEFAULT_SYSTEM, doc, str(numbers[doc, segment.id]), segment.id, rater]
                 cells += [_marked(item, "source", issue), _marked(item, "target", issue), *verdict]

@@ -52,10 +52,15 @@ def features(item: Translation) -> Iterator[str]:
 class Losses:
     """Counts what a format cannot hold while it is written, and tells the user once."""
 
-    def __init__(self, export: Export, title: str, holds: Collection[str]) -> None:
+    def __init__(self, export: Export, title: str, holds: Collection[str], profile: str | None = None) -> None:
+        """`profile` is the one that the format is scored by when it is read, if it holds marks that can be."""
         self._export, self._title, self._holds = export, title, holds
         self.left_out: Counter[str] = Counter()
         self.changed: Counter[str] = Counter()
+        if profile and export.mode == "classic":
+            export.notify(f"{title} holds marks, and no classic scores: scoring this file will give other figures.")
+        elif profile and export.profile.name != profile:
+            export.notify(f"{title} names no profile: to get the same scores from it, give --profile again.")
 
     def watch(self, items: Iterable[Translation]) -> Iterator[Translation]:
         for item in items:
