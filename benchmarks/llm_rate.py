@@ -21,11 +21,11 @@ def one_finding(request):
     return {"segments": found}
 
 
-def measure(path, concurrency):
+def measure(path, concurrency, delay):
     answered = []
     with (
         tempfile.TemporaryDirectory() as home,
-        LlmServer(lambda request: answered.append(time.perf_counter()) or one_finding(request), delay=1) as server,
+        LlmServer(lambda request: answered.append(time.perf_counter()) or one_finding(request), delay=delay) as server,
     ):
         options = ["--marker", "llm", "--model", "fake", "--base-url", server.url, "--concurrency", str(concurrency)]
         began = time.perf_counter()
@@ -38,17 +38,25 @@ def measure(path, concurrency):
         whole = time.perf_counter() - began
     if done.returncode not in (0, 1):
         sys.exit(done.stderr)
-    requests, marking = len(server.requests), answered[-1] - answered[0] + 1
+    requests, marking = len(server.requests), answered[-1] - answered[0] + delay
     print(done.stderr.strip())
-    print(f"{requests:,} requests, at most {server.most_at_once} at once; ideal {requests / concurrency:.1f} s")
+    ideal, times = requests * delay / concurrency, os.times()
+    print(f"{requests:,} requests, at most {server.most_at_once} at once; ideal {ideal:.1f} s")
+    print(f"CPU: {1000 * (times.children_user + times.children_system) / requests:.1f} ms a request, all included")
     for name, seconds in (("first request to last reply", marking), ("whole command", whole)):
-        rate = requests / seconds
-        print(f"{name}: {seconds:.1f} s, {rate:.1f} requests a second, {rate / concurrency:.1%} of the ideal")
+        print(
+            f"{name}: {seconds:.1f} s, {requests / seconds:.1f} requests a second, {ideal / seconds:.1%} of the ideal"
+        )
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", help="default: the TED en-de file of the WMT MQM data")
     parser.add_argument("--concurrency", type=int, default=64)
+    parser.add_argument("--delay", type=float, default=1, help="the server's seconds for a reply")
     arguments = parser.parse_args()
-    measure(arguments.file or Path(os.environ["MQMKIT_DATA"], "wmt-mqm", "mqm_ted_ende.tsv"), arguments.concurrency)
+    measure(
+        arguments.file or Path(os.environ["MQMKIT_DATA"], "wmt-mqm", "mqm_ted_ende.tsv"),
+        arguments.concurrency,
+        arguments.delay,
+    )
