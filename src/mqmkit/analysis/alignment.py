@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
@@ -20,6 +19,7 @@ _SAME = 0.9
 _SLIPS = 0.1  # the share of cells that may have slipped into the next column
 
 _Key = tuple[SegmentKey, str, str]  # with the system and the language
+_Copies = tuple[Translation, Translation]
 
 
 class NotCopiesError(InputError):
@@ -39,12 +39,6 @@ class Overlay:
     mismatch: str | None = None
 
 
-class _Pairing(NamedTuple):
-    theirs: Translation
-    own: Translation
-    key: _Key
-
-
 class Alignment:
     """The first file gives the texts, ids and names. Ratings must have their final layers already."""
 
@@ -60,7 +54,9 @@ class Alignment:
     def overlay(self, name: str, items: Sequence[Translation]) -> Overlay:
         """By id, else by row. A file that has other documents or ids shares nothing, which is no mismatch."""
         renamed = self._systems(name, items)
-        languages = _paired_if_single(self._merged_values(2), {item.target_lang for item in items})
+        languages = _paired_if_single(
+            {language for _, _, language in self._merged}, {item.target_lang for item in items}
+        )
         languages = {own: theirs for own, theirs in languages.items() if fits(own, theirs)}
         columns = [(renamed.get(i.system, i.system), languages.get(i.target_lang, i.target_lang)) for i in items]
         first = None
@@ -82,11 +78,9 @@ class Alignment:
                 segment = replace(item.segment, doc=doc, id=name)
                 self._merged[key] = replace(item, segment=segment, system=system, target_lang=language)
 
-    def _merged_values(self, part: int) -> list[str]:
-        return list(dict.fromkeys(str(key[part]) for key in self._merged))
-
     def _systems(self, name: str, items: Sequence[Translation]) -> dict[str, str]:
-        theirs, own = self._merged_values(1), list(dict.fromkeys(item.system for item in items))
+        theirs = list(dict.fromkeys(system for _, system, _ in self._merged))
+        own = list(dict.fromkeys(item.system for item in items))
         if not set(theirs).isdisjoint(own):
             return {}
         if len(theirs) != len(own):
@@ -109,37 +103,41 @@ class Alignment:
             yield [by_row[key] for key in keys]
 
     def _compare(self, overlay: Overlay, name: str, items: Sequence[Translation]) -> None:
-        differing: list[_Pairing] = []
-        for key, own in zip(overlay.keys, items, strict=True):
-            theirs = self._merged.get(key)
-            if theirs is None or theirs.empty or own.empty:
+        both = [
+            (key[0], self._merged[key], own)
+            for key, own in zip(overlay.keys, items, strict=True)
+            if key in self._merged
+        ]
+        rows: dict[SegmentKey, list[_Copies]] = {}
+        for row, theirs, own in both:
+            rows.setdefault(row, []).append((theirs, own))
+        first_difference = None
+        for row, theirs, own in both:
+            if theirs.empty or own.empty:
                 continue
+            similarity = _similarity(theirs.target, own.target)
             overlay.shared += 1
-            if theirs.target.split() == own.target.split():
-                overlay.identical += 1
-            else:
-                differing.append(_Pairing(theirs, own, key))
+            overlay.identical += similarity == 1
+            overlay.similarity += similarity
+            if similarity < _COPIES:
+                first_difference = first_difference or _mismatch(name, own, theirs, "target")
             sources = (own.segment.source, theirs.segment.source)
-            if sources[0] and sources[1] and _unlike(sources[0], sources[1]):
+            if overlay.mismatch:
+                continue
+            if sources[0] and sources[1] and _similarity(sources[0], sources[1]) < _ANOTHER_TEXT:
                 overlay.mismatch = _mismatch(name, own, theirs, "source")
-                return
-        overlay.similarity = overlay.identical
-        rows: dict[SegmentKey, list[tuple[Translation, Translation]]] = {}
-        for key, own in zip(overlay.keys, items, strict=True) if differing else ():
-            rows.setdefault(key[0], []).append((self._merged.get(key, own), own))
-        for theirs, own, key in differing:
-            overlay.similarity += (similarity := _similarity(theirs.target, own.target))
-            if similarity < _COPIES and any(
-                other is not own
-                and max(_similarity(a.target, own.target), _similarity(other.target, theirs.target)) > _SAME
-                for a, other in rows[key[0]]
-            ):
+            elif similarity < _COPIES and _slipped(theirs, own, rows[row]):
                 overlay.slipped.append(own)
-            elif _unlike(theirs.target, own.target):
+            elif similarity < _ANOTHER_TEXT:
                 overlay.mismatch = _mismatch(name, own, theirs, "target")
-                return
         if overlay.similarity < _COPIES * overlay.shared or len(overlay.slipped) > _SLIPS * overlay.shared:
-            overlay.mismatch = _mismatch(name, differing[0].own, differing[0].theirs, "target")
+            overlay.mismatch = first_difference
+
+
+def _slipped(theirs: Translation, own: Translation, row: Sequence[_Copies]) -> bool:
+    """Whether one file has this text in another column of the row, as happens when a spreadsheet is edited."""
+    others = [(a, b) for a, b in row if b is not own]
+    return any(max(_similarity(a.target, own.target), _similarity(b.target, theirs.target)) > _SAME for a, b in others)
 
 
 def _paired_if_single(theirs: Iterable[str], own: Iterable[str]) -> dict[str, str]:
@@ -148,11 +146,7 @@ def _paired_if_single(theirs: Iterable[str], own: Iterable[str]) -> dict[str, st
 
 
 def _similarity(a: str, b: str) -> float:
-    return Levenshtein.normalized_similarity(a, b)
-
-
-def _unlike(a: str, b: str) -> bool:
-    return a != b and _similarity(" ".join(a.split()), " ".join(b.split())) < _ANOTHER_TEXT
+    return 1.0 if a == b else Levenshtein.normalized_similarity(" ".join(a.split()), " ".join(b.split()))
 
 
 def _names(systems: Sequence[str]) -> str:

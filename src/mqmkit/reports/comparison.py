@@ -106,7 +106,7 @@ def headline(ranking: Ranking) -> str:
         return f"{best} is significantly better than {rest}, {size}."
     if ranking.systems[1].rank == 1:
         return f"{' and '.join(own.system for own in ranking.systems if own.rank == 1)} tie for first {size}."
-    named = " or ".join(close) if len(close) <= 3 else f"{len(close)} of the others"
+    named = " or ".join(close) if len(close) <= 2 else f"{len(close)} of the others"
     return f"{best} comes first {size}, but is not significantly better than {named}."
 
 

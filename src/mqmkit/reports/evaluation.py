@@ -50,8 +50,8 @@ def headline(result: Evaluation) -> str:
 def advice(result: Evaluation) -> str:
     if result.changes:
         return (
-            f"Moving {plural(len(result.changes), 'threshold')} takes F1 from {figure(result.overall.f1)} to"
-            f" {figure(result.supported_f1)} on these translations; expect less on others."
+            f"Moving {plural(len(result.changes), 'threshold')} takes F1 from {figure(result.overall.f1, 3)} to"
+            f" {figure(result.supported_f1, 3)} on these translations; expect less on others."
         )
     if result.supported_f1 is None:
         return f"No threshold can be judged yet: that takes people's errors, and {ENOUGH_FINDINGS} findings of a type."
@@ -59,7 +59,7 @@ def advice(result: Evaluation) -> str:
 
 
 def brief(result: Evaluation, colour: bool) -> str:
-    common = sorted(result.types, key=lambda row: (row.type not in result.changes, -row.marked - row.expected))
+    common = sorted(result.types, key=lambda row: (row.type not in result.changes, -row.marked, -row.expected))
     shown = common[: max(_TYPES, len(result.changes))]
     rows = (
         [

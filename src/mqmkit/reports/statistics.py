@@ -106,7 +106,7 @@ def charts(result: Statistics) -> dict[str, Chart]:
 def headline(result: Statistics) -> str:
     total = result.total
     if not total.ratings:
-        return f"None of the {plural(result.translations, 'translation')} is rated, so there is nothing to count."
+        return "Nothing is rated, so there is nothing to count."
     size = plural(result.translations - result.unrated - result.empty, "translation")
     if len(result.annotators) > 1:
         size = f"{plural(total.ratings, 'rating')} of {size}"

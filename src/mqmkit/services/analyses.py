@@ -15,8 +15,9 @@ from mqmkit.core.options import listed
 from mqmkit.core.scoring import signature
 from mqmkit.services.scoring import counted
 from mqmkit.services.views import View, view_of, viewed
-from mqmkit.store import projects
+from mqmkit.store import projects, translations
 from mqmkit.store.database import Store
+from mqmkit.store.positions import revisions
 from mqmkit.store.projects import LayerKind, Project
 
 ANNOTATORS = 200  # each pair of them has a figure for each type
@@ -29,6 +30,18 @@ class NothingToAnalyseError(InputError):
 def layers_of(store: Store, project: Project) -> dict[str, LayerKind]:
     with store.read() as db:
         return projects.layer_kinds(db, project.id)
+
+
+def systems_and_languages(store: Store, project: Project) -> tuple[list[str], list[str]]:
+    with store.read() as db:
+        keys = translations.documents(db, project.id)
+    return sorted({system for system, _, _ in keys}), sorted({language for _, language, _ in keys if language})
+
+
+def state_of(store: Store, project: Project) -> object:
+    """Changes whenever a rating, the scope or the list of layers does."""
+    with store.read() as db:
+        return tuple(revisions(db, project.id)), tuple(projects.layer_kinds(db, project.id))
 
 
 def basis_of(view: View) -> Basis:

@@ -1,0 +1,136 @@
+"""Time the full agreement table beside a loop over scikit-learn and statsmodels, and measure memory on a large study.
+
+    MQMKIT_DATA=FOLDER python benchmarks/agreement.py
+
+FOLDER holds wmt-mqm/sxs_mqm_generalMT2023_zhen.3ratingsPerSegment.tsv.xz, which comes from
+github.com/google/wmt-mqm-human-evaluation.
+
+mqmkit is timed as the whole command, reading included. The loop gets its labels ready, skips the types that nobody used
+and the pairs that share nothing, and computes only κ. Memory is read through `resource`, which Windows lacks.
+"""
+
+import argparse
+import json
+import lzma
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import cohen_kappa_score
+from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
+
+import mqmkit
+from mqmkit.core.profile_xml import shipped
+
+RESAMPLES = 1000
+# A process starts with its parent's peak, so a small one stands between this one and the command.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run([sys.executable, "-m", "mqmkit", *sys.argv[1:]], check=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+print(time.perf_counter() - start, peak, file=sys.stderr)
+"""
+
+
+def agree(*paths: Path) -> tuple[dict, float, float]:
+    """The command's result, its seconds and its peak memory in MB."""
+    done = subprocess.run([sys.executable, "-c", MEASURE, "agree", *paths, "--json"], capture_output=True, check=True)
+    seconds, peak = map(float, done.stderr.split()[-2:])
+    return json.loads(done.stdout), seconds, peak
+
+
+def labels_of(path: Path, annotators: list[str]) -> dict[str, np.ndarray]:
+    """For each measure, a row a unit and a column an annotator; -1 where that annotator did not rate it."""
+    units = mqmkit.read(path)
+
+    def matrix(answer) -> np.ndarray:
+        ratings = ([unit.rating(name) for name in annotators] for unit in units)
+        return np.array([[answer(rating.issues) if rating.rated else -1 for rating in own] for own in ratings])
+
+    labels = {"any_error": matrix(bool), "error_count": matrix(len)}
+    for path in units.profile.types:
+        below = set(units.profile.subtree(path))
+        labels[path] = matrix(lambda issues, below=below: any(issue.type in below for issue in issues))
+    return {name: own for name, own in labels.items() if own.max() > 0}
+
+
+def table(labels: dict[str, np.ndarray], rows: np.ndarray) -> dict[str, list[float]]:
+    found = {}
+    for name, whole in labels.items():
+        own = whole[rows]
+        found[name] = [fleiss_kappa(aggregate_raters(own[own >= 0].reshape(len(own), -1))[0])]
+        for a, b in combinations(own.T, 2):
+            both = (a >= 0) & (b >= 0)
+            found[name].append(cohen_kappa_score(a[both], b[both]) if both.any() else np.nan)
+    return found
+
+
+def speed(folder: Path, data: Path, timed: int) -> None:
+    packed = data / "wmt-mqm" / "sxs_mqm_generalMT2023_zhen.3ratingsPerSegment.tsv.xz"
+    (path := folder / "zhen.tsv").write_bytes(lzma.decompress(packed.read_bytes()))
+    result, seconds, peak = min((agree(path) for _ in range(3)), key=lambda run: run[1])
+    labels, units = labels_of(path, result["annotators"]), result["units"]
+    ours = {
+        row["type"] or row["measure"]: [own["value"] for own in (row["fleiss"], *row["pairs"])]
+        for row in result["rows"]
+    }
+    for name, expected in table(labels, np.arange(units)).items():
+        np.testing.assert_allclose(np.array(ours[name], float), expected, atol=1e-9, err_msg=name)
+    chance, times = np.random.default_rng(0), []
+    for _ in range(timed):
+        start = time.perf_counter()
+        table(labels, chance.integers(units, size=units))
+        times.append(time.perf_counter() - start)
+    loop = min(times) * RESAMPLES
+    print(f"WMT23 zh-en: {units:,} units, {len(result['annotators'])} annotators, {len(labels)} measures; equal values")
+    print(f"  mqmkit agree  {seconds:7.1f} s  {peak:.0f} MB  (best of 3)")
+    print(f"  the loop      {loop:7.1f} s  ({RESAMPLES:,} times the best of {timed} resamples)")
+    print(f"  mqmkit is {loop / seconds:.0f} times as fast")
+
+
+def memory(folder: Path, units: int) -> None:
+    chance, types = random.Random(0), list(shipped("core").types)
+
+    def issue() -> dict:
+        start = chance.randrange(90)
+        kind = {"type": chance.choice(types), "severity": chance.choice(["minor", "minor", "major"])}
+        return {**kind, "start": start, "end": start + chance.randint(1, 12)}
+
+    with (path := folder / "large.jsonl").open("w", encoding="utf-8") as stream:
+        for number in range(units):
+            errors = [issue() for _ in range(chance.choice([0, 0, 1, 1, 2, 4]))]
+            ratings = [
+                {
+                    "layer": name,
+                    "state": "reviewed",
+                    "issues": [e for e in errors if chance.random() < 0.7] + [issue()] * (chance.random() < 0.3),
+                }
+                for name in "abcde"
+            ]
+            line = {"source": f"Sentence {number}" + " word" * 18, "target": f"Satz {number}" + " Wort" * 20}
+            stream.write(json.dumps({**line, "ratings": ratings}) + "\n")
+    result, seconds, peak = agree(path)
+    print(f"{result['units']:,} units, 5 annotators, {result['rows'][0]['errors']:,} errors")
+    print(f"  mqmkit agree  {seconds:7.1f} s  {peak:.0f} MB")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--only", choices=["speed", "memory"])
+    parser.add_argument("--timed", type=int, default=10, help="resamples of the loop to time")
+    parser.add_argument("--units", type=int, default=100_000)
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore")  # the libraries warn of each undefined κ
+    with tempfile.TemporaryDirectory() as scratch:
+        if arguments.only != "memory":
+            speed(Path(scratch), Path(os.environ["MQMKIT_DATA"]), arguments.timed)
+        if arguments.only != "speed":
+            memory(Path(scratch), arguments.units)

@@ -1,0 +1,1 @@
+"""Statistics, agreement, markers and comparison: their pages and their JSON."""

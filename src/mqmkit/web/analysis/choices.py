@@ -1,0 +1,98 @@
+"""What a request to any analysis may choose, and the result for it."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Annotated, Any, Literal, TypeVar
+
+from fastapi import Depends, Query
+from pydantic import BaseModel, Field
+
+from mqmkit.analysis.bootstrap import RESAMPLES, SEED
+from mqmkit.analysis.disagreements import Cell, Question
+from mqmkit.core.model import MAIN
+from mqmkit.reports.analyses import Analysis
+from mqmkit.services import analyses
+from mqmkit.services.evaluating import evaluation_of
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+from mqmkit.web.calls import ProjectCall
+
+Kind = Literal["statistics", "agreement", "markers", "comparison"]
+Many = Annotated[list[str] | None, Query()]
+R = TypeVar("R", bound=Analysis)
+
+
+class Choices(BaseModel, frozen=True):
+    """Named as the command line's options are."""
+
+    layer: tuple[str, ...] = ()
+    exclude_type: tuple[str, ...] = ()
+    system: str = ""
+    target_lang: str = ""
+    default_severity: str = ""
+    marker_layer: str = Field("", exclude=True)
+    resamples: int = RESAMPLES
+    seed: int = SEED
+
+    def options(self) -> dict[str, Any]:
+        return self.model_dump(exclude_defaults=True)
+
+
+def _choices(
+    layer: Many = None,
+    exclude_type: Many = None,
+    system: str = "",
+    target_lang: str = "",
+    default_severity: str = "",
+    marker_layer: str = "",
+    resamples: Annotated[int, Query(ge=0, le=10_000)] = RESAMPLES,
+    seed: Annotated[int, Query(ge=0, lt=2**32)] = SEED,
+) -> Choices:
+    return Choices(
+        layer=tuple(filter(None, layer or ())),
+        exclude_type=tuple(filter(None, exclude_type or ())),
+        system=system,
+        target_lang=target_lang,
+        default_severity=default_severity,
+        marker_layer=marker_layer,
+        resamples=resamples,
+        seed=seed,
+    )
+
+
+def _cell(
+    measure: Question = "any_error", type: str | None = None, other_type: str | None = None, annotator: Many = None
+) -> Cell:
+    return Cell(measure, type or None, other_type or None, tuple(annotator or ()))
+
+
+Chosen = Annotated[Choices, Depends(_choices)]
+ChosenCell = Annotated[Cell, Depends(_cell)]
+
+
+def remembered(analysis: Callable[[Store, Project, Any], R], call: ProjectCall, choices: Choices) -> R:
+    """Worked out again only once the project has changed."""
+    result: R = _result(analysis, call.store, call.project, choices, analyses.state_of(call.store, call.project))
+    return result
+
+
+@lru_cache(maxsize=6)
+def _result(analysis: Any, store: Store, project: Project, choices: Choices, state: object) -> Any:
+    return analysis(store, project, choices.options())
+
+
+def marker_layer(call: ProjectCall, choices: Choices) -> str:
+    kinds = analyses.layers_of(call.store, call.project)
+    return choices.marker_layer or next((layer for layer, kind in kinds.items() if kind == "marker"), MAIN)
+
+
+def result_of(kind: Kind, call: ProjectCall, choices: Choices) -> Analysis:
+    match kind:
+        case "statistics":
+            return remembered(analyses.statistics_of, call, choices)
+        case "agreement":
+            return remembered(analyses.agreement_of, call, choices)
+        case "comparison":
+            return remembered(analyses.comparison_of, call, choices)
+        case "markers":
+            return evaluation_of(call.store, call.project, marker_layer(call, choices), choices.options())

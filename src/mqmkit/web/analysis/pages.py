@@ -1,0 +1,145 @@
+"""The pages of the analyses."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Query, Response
+from msgspec.structs import replace
+
+from mqmkit.analysis.agreement import BANDS, RELIABLE, Agreement, Estimate
+from mqmkit.analysis.comparison import Ranking
+from mqmkit.analysis.disagreements import Cell
+from mqmkit.analysis.overlap import finished, marks_of
+from mqmkit.core.errors import InputError, NotFoundError
+from mqmkit.core.model import Translation
+from mqmkit.reports import agreement, comparison, evaluation, grids, statistics
+from mqmkit.reports.analyses import tables_of
+from mqmkit.services import analyses
+from mqmkit.web.analysis.choices import Choices, Chosen, ChosenCell, Kind, marker_layer, result_of
+from mqmkit.web.calls import ProjectCall, Viewing
+from mqmkit.web.responses import page
+
+router = APIRouter(prefix="/projects/{project_id}/analysis", include_in_schema=False)
+_PAGE = 25
+_CONFUSED = 16  # types in the matrix
+_SHADES = {name: level for level, (name, _) in enumerate(BANDS, 1)}
+
+
+def _shade(estimate: Estimate) -> int:
+    return _SHADES.get(estimate.band or "", 0)
+
+
+def _heat(count: int, most: int) -> int:
+    """On a root scale, so that the rarer cells still differ."""
+    return count and 1 + int(4.999 * (count / most) ** 0.5)
+
+
+def _link(call: ProjectCall, choices: Choices, path: str, **more: Any) -> str:
+    """Another page or file, under the same choices."""
+    chosen = {**choices.options(), "marker_layer": choices.marker_layer, **more}
+    query = urlencode({name: value for name, value in chosen.items() if value not in (None, "")}, doseq=True)
+    return f"/projects/{call.project.id}/analysis{path}{'?' if query else ''}{query}"
+
+
+def _frame(call: ProjectCall, choices: Choices, kind: Kind) -> dict[str, Any]:
+    systems, languages = analyses.systems_and_languages(call.store, call.project)
+    return {
+        "kind": kind,
+        "choices": choices,
+        "layers": analyses.layers_of(call.store, call.project),
+        "systems": systems,
+        "languages": languages,
+        "link": partial(_link, call, choices),
+        "figure": grids.figure,
+        "percent": grids.percent,
+        "between": grids.between,
+        "shade": _shade,
+        "heat": _heat,
+    }
+
+
+def _page(call: ProjectCall, choices: Choices, kind: Kind, **context: Any) -> Response:
+    context |= _frame(call, choices, kind)
+    try:
+        result = result_of(kind, call, choices)
+    except NotFoundError:
+        raise
+    except InputError as error:  # the choices stay on the page, since one of them may be the remedy
+        lacking = isinstance(error, analyses.NothingToAnalyseError)
+        return page(call, "analysis/nothing.html", result=None, cause=str(error), lacking=lacking, **context)
+    return page(call, f"analysis/{kind}.html", result=result, tables=tables_of(result), **context)
+
+
+@router.get("")
+def statistics_page(call: Viewing, choices: Chosen) -> Response:
+    return _page(call, choices, "statistics", report=statistics)
+
+
+@router.get("/agreement")
+def agreement_page(call: Viewing, choices: Chosen, cell: ChosenCell) -> Response:
+    context = {"cell": cell, "bands": BANDS, "reliable": RELIABLE, "confusion": _confusion, "by_names": _by_names}
+    return _page(call, choices, "agreement", report=agreement, **context)
+
+
+@router.get("/markers")
+def markers_page(call: Viewing, choices: Chosen) -> Response:
+    return _page(call, choices, "markers", report=evaluation, marker_layer=marker_layer(call, choices))
+
+
+@router.get("/comparison")
+def comparison_page(call: Viewing, choices: Chosen, better: str = "", worse: str = "") -> Response:
+    return _page(call, choices, "comparison", report=comparison, picked=(better, worse), axis=_axis, by_names=_by_names)
+
+
+@router.get("/disagreements")
+def disagreements_page(
+    call: Viewing, choices: Chosen, cell: ChosenCell, offset: Annotated[int, Query(ge=0)] = 0
+) -> Response:
+    count, found = analyses.disagreements_of(call.store, call.project, choices.options(), cell, offset, _PAGE)
+    return page(
+        call,
+        "analysis/disagreements.html",
+        **_frame(call, choices, "agreement"),
+        cell=cell,
+        titles=agreement.TITLES,
+        count=count,
+        offset=offset,
+        size=_PAGE,
+        found=[(translation, _side_by_side(translation, cell, call)) for translation in found],
+    )
+
+
+def _side_by_side(translation: Translation, cell: Cell, call: ProjectCall) -> list[Translation]:
+    """The translation once for each annotator in question, with just their errors."""
+    return [
+        replace(translation, ratings=(replace(own, issues=tuple(marks_of(own.issues, call.project.profile).errors)),))
+        for own in finished(translation)
+        if len(cell.annotators) < 2 or own.layer in cell.annotators
+    ]
+
+
+def _by_names(pairs: Sequence[Any], first: str, second: str) -> dict[tuple[str, str], Any]:
+    """Each pair, under its two names in either order."""
+    names = [(getattr(pair, first), getattr(pair, second)) for pair in pairs]
+    return {key: pair for pair, (a, b) in zip(pairs, names, strict=True) for key in ((a, b), (b, a))}
+
+
+def _confusion(result: Agreement) -> tuple[list[str], int, dict[tuple[str, str], Any]]:
+    """The most used types in the catalog's order, how many others there are, and the cells."""
+    uses: Counter[str | None] = Counter()
+    for cell in result.confusion:
+        uses.update(dict.fromkeys((cell.a, cell.b), cell.count))
+    del uses[None]
+    common = dict(uses.most_common(_CONFUSED))
+    types = [row.type for row in result.rows if row.type and row.type in common]
+    return types, len(uses) - len(types), _by_names(result.confusion, "a", "b")
+
+
+def _axis(ranking: Ranking) -> tuple[float, float]:
+    """Where the intervals' shared scale starts, and its length."""
+    ends = [end for own in ranking.systems for end in (own.low, own.penalty_per_segment, own.high) if end is not None]
+    length = max(ends) - min(ends) or 1
+    return min(ends) - 0.04 * length, 1.08 * length

@@ -1,0 +1,107 @@
+"""The analyses as JSON and as files."""
+
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Response
+
+from mqmkit.analysis.agreement import Agreement
+from mqmkit.analysis.comparison import Comparison
+from mqmkit.analysis.evaluation import Evaluation
+from mqmkit.analysis.statistics import Statistics
+from mqmkit.core.model import Record, Translation
+from mqmkit.core.profile_xml import profile_to_xml
+from mqmkit.services import access
+from mqmkit.services.access import Permission
+from mqmkit.services.analyses import disagreements_of
+from mqmkit.services.evaluating import evaluation_of, tuned_profile
+from mqmkit.services.profiles import save_profile
+from mqmkit.services.saving import EXTENSIONS, write_analysis
+from mqmkit.web.analysis.choices import Chosen, ChosenCell, Kind, marker_layer, result_of
+from mqmkit.web.calls import ProjectCall, Viewing, on_project
+from mqmkit.web.openapi import returns
+from mqmkit.web.responses import Json
+
+router = APIRouter(prefix="/api/projects/{project_id}/analysis", tags=["Analysis"])
+
+
+class Disagreements(Record, frozen=True):
+    count: int
+    translations: list[Translation]
+
+
+@dataclass(frozen=True)
+class NewProfile:
+    name: str
+
+
+class SavedThresholds(Record, frozen=True):
+    name: str
+    changes: dict[str, float]
+
+
+@router.get("/statistics", responses=returns(Statistics))
+def get_statistics(call: Viewing, choices: Chosen) -> Json:
+    """Errors by type, severity, annotator, system and document, as `mqmkit stats --json` prints them."""
+    return Json(result_of("statistics", call, choices))
+
+
+@router.get("/agreement", responses=returns(Agreement))
+def get_agreement(call: Viewing, choices: Chosen) -> Json:
+    """How far the layers agree, as `mqmkit agree --json` prints it."""
+    return Json(result_of("agreement", call, choices))
+
+
+@router.get("/disagreements", responses=returns(Disagreements))
+def get_disagreements(
+    call: Viewing,
+    choices: Chosen,
+    cell: ChosenCell,
+    offset: Annotated[int, Query(ge=0)] = 0,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+) -> Json:
+    """The translations behind a figure of agreement; give `annotator` twice for one pair."""
+    return Json(Disagreements(*disagreements_of(call.store, call.project, choices.options(), cell, offset, limit)))
+
+
+@router.get("/markers", responses=returns(Evaluation))
+def get_evaluation(call: Viewing, choices: Chosen) -> Json:
+    """The precision and recall of the marker in `marker_layer`, and the thresholds that people's decisions support."""
+    return Json(result_of("markers", call, choices))
+
+
+@router.post("/markers/profile", status_code=201, responses=returns(SavedThresholds, 201))
+def save_thresholds(call: Viewing, choices: Chosen, new: NewProfile) -> Json:
+    """Save the project's profile with the supported thresholds, under a new name. The project keeps its own."""
+    access.require(call.actor, Permission.EDIT_PROFILES)
+    result = evaluation_of(call.store, call.project, marker_layer(call, choices), choices.options())
+    xml = profile_to_xml(tuned_profile(call.project, result, call.project.profile.name))
+    return Json(SavedThresholds(save_profile(new.name.strip(), xml, overwrite=False).name, result.changes), 201)
+
+
+@router.get("/comparison", responses=returns(Comparison))
+def get_comparison(call: Viewing, choices: Chosen) -> Json:
+    """The systems' ranking in each language, as `mqmkit compare --json` prints it."""
+    return Json(result_of("comparison", call, choices))
+
+
+@router.get("/{kind}/download", response_class=Response)
+def download_analysis(
+    call: Annotated[ProjectCall, on_project(Permission.EXPORT)],
+    kind: Kind,
+    choices: Chosen,
+    format: Literal["text", "csv", "json", "latex", "svg", "png", "pdf"],
+    table: str = "",
+) -> Response:
+    """An analysis as a file; `table` is as for the command line. A CSV file holds one table."""
+    result = result_of(kind, call, choices)
+    with tempfile.TemporaryDirectory(prefix="mqmkit-") as folder:
+        write_analysis(result, call.project, path := Path(folder, kind), format, table or None, in_server=True)
+        content = path.read_bytes()
+    stem = re.sub(r"[^\w.-]+", "-", f"{call.project.name[:50]} {kind} {table}").strip("-.")
+    headers = {"content-disposition": f"attachment; filename*=utf-8''{quote(stem + EXTENSIONS[format])}"}
+    return Response(content, headers=headers, media_type="application/octet-stream")

@@ -1,0 +1,39 @@
+// The analyses' pages: their two panels, the sign of waiting, and saving thresholds as a profile.
+
+import { api } from "../lib/api.js";
+import { el, fill, find, plural } from "../lib/dom.js";
+
+for (const button of document.querySelectorAll("main button[aria-controls]")) {
+  button.addEventListener("click", () => {
+    const panel = find(`#${button.getAttribute("aria-controls")}`);
+    panel.hidden = !panel.hidden;
+    button.setAttribute("aria-expanded", String(!panel.hidden));
+  });
+}
+
+const waiting = find("#waiting");
+window.addEventListener("pageshow", () => {
+  waiting.hidden = true;
+});
+document.querySelector("#choices")?.addEventListener("submit", () => {
+  waiting.hidden = false;
+});
+find(".kinds").addEventListener("click", (event) => {
+  const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+  if (event.target instanceof HTMLAnchorElement && !elsewhere) waiting.hidden = false;
+});
+
+document.querySelector("#tune")?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const form = find("#tune", HTMLFormElement);
+  const outcome = find("#tuned");
+  try {
+    const saved = await api("POST", form.action, { name: new FormData(form).get("profile") });
+    const moved = plural(Object.keys(saved.changes).length, "threshold");
+    outcome.className = "note pass";
+    fill(outcome, `Saved as ${saved.name}, with ${moved} moved. `, el("a", { href: "/profiles" }, "See the profiles"));
+  } catch (error) {
+    outcome.className = "note error";
+    fill(outcome, error instanceof Error ? error.message : String(error));
+  }
+});

@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+import mqmkit
+from tests.analysis.studies import GRAMMAR, TEXT, WRONG, mark, row, run, write
+
+
+def rows(system, marks, language="de", size=30):
+    return [row(n, TEXT, marks(n), system=system, target_lang=language) for n in range(size)]
+
+
+STUDY = [
+    *rows("bad", lambda n: [mark(severity="major"), mark(GRAMMAR)]),
+    *rows("good", lambda n: [mark(GRAMMAR)] * (n % 2)),
+    *rows("fine", lambda n: [mark(GRAMMAR)] * (n % 2 == 0 or n == 1)),
+]
+
+
+def test_ranks_clusters_and_the_types_behind_a_difference():
+    [ranking] = mqmkit.compare(STUDY).rankings
+    assert [(s.system, s.rank, s.cluster) for s in ranking.systems] == [("good", 1, 1), ("fine", 2, 1), ("bad", 3, 2)]
+    good = ranking.systems[0]
+    assert (good.penalty_per_segment, good.raw_score) == (0.5, 95)
+    assert good.low < 0.5 < good.high
+    assert good.score_low < 95 < good.score_high
+    near, far, _ = ranking.pairs
+    assert (near.significant, far.significant, far.difference) == (False, True, 5.5)
+    assert [(own.type, own.difference) for own in far.types] == [(WRONG, 5), (GRAMMAR, 0.5)]
+
+
+def test_only_shared_segments_count():
+    partial = rows("partial", lambda n: [mark()] if n < 10 else None)
+    whole = rows("whole", lambda n: [] if n < 10 else [mark(severity="critical")])
+    [ranking] = mqmkit.compare([*partial, *whole, *rows("unrated", lambda n: None)]).rankings
+    assert (ranking.segments, ranking.unrated_systems) == (10, ("unrated",))
+    assert [(s.system, s.penalty_per_segment, s.unshared) for s in ranking.systems] == [
+        ("whole", 0, 20),
+        ("partial", 1, 0),
+    ]
+
+
+def test_languages_are_never_pooled():
+    clean, faulty = (lambda n: []), (lambda n: [mark()])
+    study = [
+        *rows("x", clean),
+        *rows("y", faulty),
+        *rows("x", faulty, "th"),
+        *rows("y", clean, "th"),
+        *rows("x", clean, "ja"),
+    ]
+    rankings = mqmkit.compare(study).rankings
+    assert {own.target_lang: [s.system for s in own.systems] for own in rankings} == {
+        "de": ["x", "y"],
+        "th": ["y", "x"],
+        "ja": [],
+    }
+
+
+def test_raters_are_averaged_and_an_empty_target_costs_its_words():
+    study = [row(1, TEXT, {"a": [mark(severity="major")], "b": []}, system="x"), row(1, "", system="y")]
+    study += [row(2, TEXT, {"a": []}, system=name) for name in "xy"]
+    [ranking] = mqmkit.compare(study).rankings
+    assert [own.penalty_per_segment for own in ranking.systems] == [1.25, 5]
+    assert [own.penalty_per_segment for own in mqmkit.score(study).systems] == [1.25, 5]
+    assert [(own.type, own.difference) for own in ranking.pairs[0].types] == [("(empty target)", 5), (WRONG, -1.25)]
+
+
+def test_equal_systems_tie(tmp_path):
+    path = write(tmp_path / "study.jsonl", [own for name in "xy" for own in rows(name, lambda n: [mark()] * (n % 3))])
+    assert run("compare", path).stdout.startswith("x and y tie for first")
+    assert json.loads(run("compare", path, "--json").stdout)["rankings"][0]["pairs"][0]["p"] == 1
+
+
+def test_what_cannot_be_ranked_is_refused():
+    with pytest.raises(mqmkit.InputError, match="only the system bad is rated"):
+        mqmkit.compare(STUDY[:30])
+    with pytest.raises(mqmkit.InputError, match="--default-severity"):
+        mqmkit.compare([*STUDY, *rows("vague", lambda n: [mark(severity=None)])])
+
+
+def test_the_ted_ranking(data):
+    expected = json.loads((data / "expected.json").read_text(encoding="utf-8"))["ted_ende_wmt_penalty_per_segment"]
+    [ranking] = json.loads(run("compare", data / "wmt-mqm" / "mqm_ted_ende.tsv", "--json").stdout)["rankings"]
+    assert [own["system"] for own in ranking["systems"]] == list(expected)
+    penalties = [own["penalty_per_segment"] for own in ranking["systems"]]
+    assert penalties == pytest.approx([own["exact"] for own in expected.values()], abs=1e-6)
