@@ -54,7 +54,7 @@ def test_the_output_is_written_when_incomplete_but_not_when_stopped(good, tmp_pa
         (["-o", "nowhere/x.jsonl"], "no folder"),
         (["-o", "x.docx"], "jsonl"),
         (["--threshold", "150"], "0 to 100"),
-        (["--profile", "nope"], "shipped profile"),
+        (["--profile", "nope"], "neither a file"),
         (["--exclude-type", "nope"], "no type"),
         (["--marker", "nope"], "no marker"),
         (["--glossary", "nope.csv"], "nope.csv"),
