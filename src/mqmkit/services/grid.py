@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from mqmkit.core.languages import normalise
 from mqmkit.core.model import Translation
-from mqmkit.services.grid_index import NONE, Index, Mask, containing, index_of, texts_of
+from mqmkit.services.grid_index import NONE, Index, Mask, index_of
+from mqmkit.services.grid_search import containing, text_ranks
 from mqmkit.services.remit import Remit
 from mqmkit.store import translations
 from mqmkit.store.database import Store
@@ -48,7 +49,7 @@ class Listing(Struct):
 
 class Counts(Struct):
     types: dict[str, int]  # the marks of just that type that the other filters let through
-    rows: int  # in scope, whatever the filters
+    rows: int  # in scope, in the chosen system, language and document
     todo: int
 
 
@@ -86,23 +87,28 @@ class _Query:
         found = self.in_scope & equals(rows["state"], state)
         return found if state == "reviewed" else found & (rows["empty"] == 0)  # as the scorecard counts them
 
-    def rows(self) -> Mask:
-        """The rows that pass the filters on rows."""
+    def part(self) -> Mask:
+        """The rows of the chosen system, language and document."""
         index, filters, found = self.index, self._filters, self.allowed.copy()
-        if filters.state:
-            found &= self.in_state(filters.state)
-        if filters.score_min is not None:
-            found &= self._counted() & (index.scores >= filters.score_min)
-        if filters.score_max is not None:
-            found &= self._counted() & (index.scores <= filters.score_max)
         if filters.system and "system" not in self._remit.hidden:
             found &= index.equals(index.rows["system"], filters.system)
         if filters.lang:
             found &= index.equals(index.rows["lang"], normalise(filters.lang))
         if filters.doc:
             found &= index.equals(self.docs(), filters.doc)
+        return found
+
+    def rows(self) -> Mask:
+        """The rows that pass the filters on rows."""
+        index, filters, found = self.index, self._filters, self.part()
+        if filters.state:
+            found &= self.in_state(filters.state)
+        if filters.score_min is not None:
+            found &= self._counted() & (index.scores >= filters.score_min)
+        if filters.score_max is not None:
+            found &= self._counted() & (index.scores <= filters.score_max)
         if filters.q:
-            found &= containing(self._store, self._remit, filters.q)[index.rows["position"] - 1]
+            found &= containing(self._store, self._remit.project, filters.q)[index.rows["position"] - 1]
         return found
 
     def _counted(self) -> Mask:
@@ -144,11 +150,7 @@ class _Query:
             column = self.docs() if sort == "doc" else index.rows["system"]
             return self._ranks(sorted(index.names, key=str.casefold))[column[rows]]
         if sort == "text":
-            starts = np.fromiter(texts_of(self._store, self._remit), "S16", self._remit.project.size)
-            halves = starts[index.rows["position"][rows] - 1].view(">u8").reshape(-1, 2)
-            ranks = np.empty(len(rows), np.intp)
-            ranks[np.lexsort(halves.T[::-1])] = np.arange(len(rows))
-            return ranks
+            return text_ranks(self._store, self._remit.project)[index.rows["position"][rows] - 1]
         if sort == "false_positive":
             flagged = index.marks["row"][index.marks["false_positive"] == 1]
             return np.bincount(flagged, minlength=len(index.scores))[rows]
@@ -179,7 +181,8 @@ def counts(store: Store, remit: Remit, filters: Filters) -> Counts:
     query = _Query(store, remit, filters)
     marks = query.index.marks
     found = query.marks(of_any_type=True) & query.rows()[marks["row"]]
-    rows, todo = query.allowed & query.in_scope, query.allowed & query.in_state("todo")
+    rows = query.part() & query.in_scope
+    todo = rows & query.in_state("todo")
     return Counts(query.index.counts(marks["type"][found]), int(rows.sum()), int(todo.sum()))
 
 
@@ -199,9 +202,8 @@ def facets(store: Store, remit: Remit) -> Facets:
 
 
 def prepare_search(store: Store, remit: Remit) -> None:
-    """Read the texts before anyone searches them, where they fit the cache."""
-    if remit.project.size <= 250_000:
-        containing(store, remit, "")
+    """Fold the texts before anyone searches them."""
+    containing(store, remit.project, "\0")
 
 
 def read(store: Store, remit: Remit, positions: Sequence[int]) -> list[Translation]:

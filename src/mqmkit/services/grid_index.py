@@ -1,21 +1,17 @@
 """The editor's rows as arrays in memory. After a save, only the block that it touched is read again."""
 
 import threading
-import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import repeat
-from operator import contains
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mqmkit.core.model import CODE, Unfinished
+from mqmkit.core.model import Unfinished
 from mqmkit.services.remit import Remit
 from mqmkit.store import grid
 from mqmkit.store.database import Db, Store
-from mqmkit.store.positions import BLOCK, block_positions, revisions
+from mqmkit.store.positions import block_positions, revisions
 
 Numbers = NDArray[np.int32]
 Mask = NDArray[np.bool_]
@@ -96,19 +92,21 @@ class _Blocks:
         ]
         return _Block(
             revision,
-            np.array(rows, np.int32).reshape(-1, len(ROW)).T,
+            np.array(rows, np.int32).reshape(-1, len(ROW)).T.copy(),
             np.array(scores, float),
-            np.array(marks, np.int32).reshape(-1, len(MARK)).T,
+            np.array(marks, np.int32).reshape(-1, len(MARK)).T.copy(),
         )
 
     def _joined(self) -> Index:
         blocks = list(self._blocks.values())
-        rows = dict(zip(ROW, np.concatenate([block.rows for block in blocks], axis=1), strict=True))
-        marks = dict(zip(MARK, np.concatenate([block.marks for block in blocks], axis=1), strict=True))
-        first_rows = np.cumsum([0] + [len(block.scores) for block in blocks[:-1]], dtype=np.int32)
-        marks["row"] += np.repeat(first_rows, [block.marks.shape[1] for block in blocks])
+        rows = np.concatenate([block.rows for block in blocks], axis=1)
         scores = np.concatenate([block.scores for block in blocks])
-        return Index(rows, scores, marks, dict(self._names), list(self._names))
+        marks = dict(zip(MARK, np.concatenate([block.marks for block in blocks], axis=1), strict=True))
+        starts = np.cumsum([0] + [len(block.scores) for block in blocks], dtype=np.int32)
+        marks["row"] += np.repeat(starts[:-1], [block.marks.shape[1] for block in blocks])
+        for number, block, start, end in zip(list(self._blocks), blocks, starts, starts[1:], strict=False):
+            self._blocks[number] = replace(block, rows=rows[:, start:end], scores=scores[start:end])  # one copy of each
+        return Index(dict(zip(ROW, rows, strict=True)), scores, marks, dict(self._names), list(self._names))
 
 
 _blocks_of = lru_cache(maxsize=16)(_Blocks)
@@ -116,28 +114,3 @@ _blocks_of = lru_cache(maxsize=16)(_Blocks)
 
 def index_of(store: Store, remit: Remit) -> Index:
     return _blocks_of(store, remit.project.id, remit.layers, remit.project.settings.unfinished).current()
-
-
-def folded(text: str) -> bytes:
-    """A text as the search sees it: without case in any script, in one normal form, and without inline codes."""
-    text = unicodedata.normalize("NFKC", text.replace(CODE, "")).casefold()
-    return text.replace("ı", "i").replace("i\u0307", "i").encode(errors="replace")  # Turkish has two cases of two i's
-
-
-@lru_cache(maxsize=512)
-def _block_texts(store: Store, project_id: int, number: int) -> list[bytes]:
-    """Texts never change, so these need no revision."""
-    with store.read() as db:
-        found = grid.texts(db, project_id, block_positions(number))
-    return [b"\0".join((folded(target), folded(source or ""), folded(key))) for target, source, key in found]
-
-
-def texts_of(store: Store, remit: Remit) -> Iterator[bytes]:
-    """For each position from 1: its target, source and key, folded."""
-    for number in range(remit.project.size // BLOCK + 1):
-        yield from _block_texts(store, remit.project.id, number)
-
-
-def containing(store: Store, remit: Remit, query: str) -> Mask:
-    """For each position from 1: whether its target, source or key holds the query."""
-    return np.fromiter(map(contains, texts_of(store, remit), repeat(folded(query))), bool, remit.project.size)

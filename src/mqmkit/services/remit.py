@@ -23,6 +23,7 @@ class Remit:
     layers: tuple[str, ...]  # each rating in one of them is a row of the editor
     own_layer: str  # takes the rating of a translation that has none in `layers`
     choices: tuple[str, ...] = ()  # the names that the person may switch to
+    written: tuple[str, ...] = ()  # the layers that are known to exist
     positions: frozenset[int] | None = None  # None: every translation
     hidden: frozenset[Field] = frozenset()
 
@@ -55,6 +56,6 @@ def reviewer_remit(store: Store, project: Project, author: str, layer: str | Non
         while own in (MAIN, PEOPLE) or kinds.get(own, "person") != "person":
             own += " (person)"
         people = tuple(person for person, kind in kinds.items() if kind == "person")
-        return Remit(project, author, name, people, own, choices)
+        return Remit(project, author, name, people, own, choices, tuple(kinds))
     layers = (name,) if name in choices else chosen_layers(store, project, [name])[0]
-    return Remit(project, author, name, layers, name, choices)
+    return Remit(project, author, name, layers, name, choices, tuple(kinds))

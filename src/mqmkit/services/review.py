@@ -11,7 +11,7 @@ from mqmkit.services import editing, grid
 from mqmkit.services.intake import check_issue
 from mqmkit.services.remit import Remit
 from mqmkit.store import history, projects, translations
-from mqmkit.store.database import Db, Store
+from mqmkit.store.database import Store
 from mqmkit.store.history import Entry
 from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
@@ -44,6 +44,13 @@ class EditedMeanwhileError(ConflictError):
         self.author, self.rating = author, rating
 
 
+class _NothingToDo(Exception):
+    """Rolls the save back, so that the history gets no empty change."""
+
+    def __init__(self, saved: Saved) -> None:
+        self.saved = saved
+
+
 def save(
     store: Store,
     remit: Remit,
@@ -59,10 +66,9 @@ def save(
     Sending the same save again changes nothing.
     """
     project, layer = remit.project, remit.require(position, layer)
-    with store.write() as db:
-        entries = history.entries(db, project.id, [position], layer)
-        (translation,) = translations.read(db, project.id, [position], [layer])
-        present = translation.rating(layer)
+
+    def edit(translation: Translation, present: Rating) -> Rating:
+        entries = history.entries(db, project.id, [position], layer) if restore or version != present.version else []
         versions = {entry.before.version: entry.before for entry in entries} | {present.version: present}
         if version not in versions:
             raise InputError(f"the rating has no version {version}; its latest is {present.version}")
@@ -70,24 +76,23 @@ def save(
         if wanted is None:
             wanted = _edited(versions[version], issues, translation, remit)
         if _content(wanted) == _content(present):
-            return Saved(present.version, present)
+            raise _NothingToDo(Saved(present.version, present))
         if done := _already_saved(entries, versions, version, wanted, remit.author):
-            return Saved(done, present)
+            raise _NothingToDo(Saved(done, present))
         if _content(versions[version]) != _content(present):
             authors = [entry.author for entry in entries if entry.action != "recalculate"]
             raise EditedMeanwhileError(authors[-1], present)
-        stored = _store(db, remit, position, layer, "restore" if restore else "review", wanted)
-    return Saved(stored.version, stored)
+        return wanted
 
-
-def _store(db: Db, remit: Remit, position: int, layer: str, action: str, rating: Rating) -> Rating:
-    project = remit.project
-    if layer == MAIN or layer not in remit.choices:
-        projects.add_layers(db, project.id, {layer: "main" if layer == MAIN else "person"})
-    change = history.begin(db, project.id, action, remit.author)
-    refresh = _refreshes(project)
-    (changed,) = editing.rewrite(db, project, layer, [position], change, lambda *_: rating, refresh=refresh)
-    return changed.rating(layer)
+    try:
+        with store.write() as db:
+            change = history.begin(db, project.id, "restore" if restore else "review", remit.author)
+            (changed,) = editing.rewrite(db, project, layer, [position], change, edit, refresh=_refreshes(project))
+            if layer not in remit.written:
+                projects.add_layers(db, project.id, {layer: "main" if layer == MAIN else "person"})
+    except _NothingToDo as nothing:
+        return nothing.saved
+    return Saved(changed.ratings[0].version, changed.ratings[0])
 
 
 def _refreshes(project: Project) -> bool:
@@ -125,6 +130,9 @@ def _restored(past: Iterable[Rating], state: State, issues: Sequence[Issue]) -> 
 def _edited(before: Rating, sent: Sequence[Issue], translation: Translation, remit: Remit) -> Rating:
     """A mark that is unchanged, or only flagged, keeps its author and probability; any other is the person's."""
     profile = remit.project.profile
+    if remit.project.mode == "classic" and before.layer == MAIN and before.score is None:
+        # Runs leave reviewed ratings alone, so it would never get a score.
+        raise InputError("in classic mode the LLM gives the score; run it on this segment before reviewing it")
     unmatched = list(before.issues)
     kept: dict[int, Issue] = {}
     for place, issue in enumerate(sent):

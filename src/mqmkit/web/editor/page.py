@@ -34,6 +34,7 @@ def editor_page(call: Viewing, layer: Layer = None) -> Response:
         "author": remit.author,
         "layer": remit.name,
         "mayEdit": allows(call.actor, Permission.REVIEW, project),
+        "mode": project.mode,
         "unfinished": project.settings.unfinished,
         "catalog": {
             "name": profile.name,

@@ -4,6 +4,7 @@ import { plural } from "../lib/dom.js";
 import { toast, toastError } from "../lib/toast.js";
 import { showHistory } from "./history.js";
 import { issueOf, placed, spansOf } from "./model.js";
+import { coarse } from "./pointer.js";
 
 /** @import { Grid } from "./grid.js" */
 /** @import { Issue, Side, Span } from "./model.js" */
@@ -17,6 +18,8 @@ export function commandsFor(grid) {
     return (/** @type {A} */ ...values) => {
       if (!rows.setup.mayEdit || !rows.count) return;
       if (!grid.view) return grid.goTo(grid.current); // nobody confirms what they cannot see
+      if (rows.awaitsScore(grid.row))
+        return toast("In classic mode the LLM gives the score. Run it on this segment first.");
       grid.form.commit();
       return command(...values);
     };
@@ -69,7 +72,7 @@ export function commandsFor(grid) {
         severity: issue.severity,
         onDone: ({ side, spans, ...chosen }) => edits.changeMark(row, mark, { ...chosen, ...placed(side, spans) }),
       },
-      matchMedia("(pointer: coarse)").matches,
+      coarse.matches,
     );
   }
 
@@ -114,7 +117,7 @@ export function commandsFor(grid) {
     fromLeft: () => enter("target", "left"),
     fromRight: () => enter("target", "right"),
     inSource: () => enter("source", "first"),
-    whole: () => newMark("target", null),
+    whole: () => newMark("target", null, coarse.matches),
     confirm: editing(() => confirm(grid.issues)),
     clean: editing(() => confirm(grid.issues.map((issue) => ({ ...issue, false_positive: true })))),
     nextMark: () => grid.select(grid.current, grid.issues.length ? (grid.mark + 1) % grid.issues.length : -1),

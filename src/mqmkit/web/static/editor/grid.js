@@ -4,6 +4,7 @@ import { find } from "../lib/dom.js";
 import { toastError } from "../lib/toast.js";
 import { Edits } from "./edits.js";
 import { MarkForm } from "./mark-form.js";
+import { documentOf } from "./model.js";
 import { asSheet, Picker } from "./picker.js";
 import { Scroller } from "./scroller.js";
 import { SegmentView } from "./segment.js";
@@ -129,6 +130,8 @@ export class Grid extends EventTarget {
     const { row } = view;
     const translation = rows.translation(row);
     if (!translation) return view;
+    const above = rows.translation(rows.at(view.index - 1));
+    view.continuesDocument = above !== undefined && documentOf(above.segment) === documentOf(translation.segment);
     const rating = rows.rating(row);
     const focus = view.index === this.current ? { mark, selection: this.picker.task?.selection } : null;
     view.show(translation, rating, rows.outbox.of(row.key).length > 0, focus);

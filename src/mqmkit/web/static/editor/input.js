@@ -3,7 +3,7 @@
 import { toastError } from "../lib/toast.js";
 import { keyOf, takesKeys } from "./keyboard.js";
 import { spansOf } from "./model.js";
-import { watchPointer } from "./pointer.js";
+import { coarse, watchPointer } from "./pointer.js";
 
 /** @import { commandsFor } from "./commands.js" */
 /** @import { Grid } from "./grid.js" */
@@ -97,7 +97,7 @@ export function listen(grid, commands) {
     const opened = row.index === grid.current && under.some(({ at }) => at === grid.mark);
     if (kind !== "drag" && under.length && !opened) return grid.select(row.index, under[0].at);
     grid.select(row.index);
-    commands.newMark(side, span, kind === "tap" || matchMedia("(pointer: coarse)").matches);
+    commands.newMark(side, span, kind === "tap" || coarse.matches);
   }
 
   /** @param {MouseEvent} event */

@@ -8,6 +8,7 @@ import { commandsFor } from "./commands.js";
 import { Filters, withParameters } from "./filters.js";
 import { Grid } from "./grid.js";
 import { listen } from "./input.js";
+import { documentOf } from "./model.js";
 import { Rows } from "./rows.js";
 import { watchSaves } from "./save-status.js";
 import { SidePanel } from "./side.js";
@@ -109,7 +110,7 @@ grid.addEventListener("move", () => {
   showScore(score, translation, setup.project);
   if (!translation) return;
   const { segment, target, target_lang } = translation;
-  find("#source-head").textContent = ["Source", segment.source_lang].filter(Boolean).join(" · ");
+  find("#source-head").textContent = ["Source", segment.source_lang, documentOf(segment)].filter(Boolean).join(" · ");
   find("#target-head").textContent = ["Target", target_lang].filter(Boolean).join(" · ");
   find("#announcer").textContent =
     `Segment ${translation.position}. ${segment.source ?? ""} ${target} ${plural(grid.issues.length, "mark")}.`;

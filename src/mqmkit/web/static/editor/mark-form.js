@@ -85,9 +85,9 @@ export class MarkForm {
       el("div", { class: "severities", role: "group", "aria-label": "Severity" }, severities),
       button("retype", "Type", "T"),
       button("resize", "Resize", "R"),
-      button("flag", "False positive", "F", { "aria-pressed": String(issue.false_positive) }),
-      button("flagAll", "All identical", "⇧F", { title: "Flag every identical finding as a false positive" }),
       button("remove", "Delete", "Del", { class: "danger" }),
+      button("flag", "False positive", "F", { "aria-pressed": String(issue.false_positive) }),
+      button("flagAll", "Flag all identical", "⇧F", { title: "Flag every identical finding as a false positive" }),
     );
   }
 

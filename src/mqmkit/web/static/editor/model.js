@@ -61,6 +61,11 @@ export function ratingOf(given) {
   return { layer: "main", state: "unrated", score: null, reasoning: "", stale: false, version: 0, ...given, issues };
 }
 
+/** A file that names no document is one. @param {Translation["segment"]} segment */
+export function documentOf(segment) {
+  return segment.doc || segment.file || "";
+}
+
 /** @param {Issue} issue @returns {Span[]} */
 export function spansOf(issue) {
   return issue.start === null || issue.end === null ? [] : [[issue.start, issue.end], ...issue.more_spans];

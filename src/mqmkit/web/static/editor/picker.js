@@ -22,6 +22,7 @@ import { TypeList } from "./type-list.js";
  */
 
 const MARGIN = 8;
+const LEAP = 5; // words
 export const asSheet = matchMedia("(max-width: 700px)");
 
 export class Picker {
@@ -264,7 +265,8 @@ export class Picker {
   /** Returns whether the key was one of its own. @param {KeyboardEvent} event */
   press(event) {
     const changes = this.#changes();
-    if (!changes || event.isComposing || event.metaKey || (event.ctrlKey && !event.altKey)) return false;
+    const command = event.metaKey || (event.ctrlKey && !event.altKey); // Windows gives AltGr as Ctrl+Alt
+    if (!changes || event.isComposing || (command && !event.key.startsWith("Arrow"))) return false;
     const { now, units, right, byKey } = changes;
     const { step } = this.element.dataset;
     const key = keyOf(event);
@@ -272,9 +274,12 @@ export class Picker {
     const arrow = { ArrowRight: right, ArrowLeft: -right }[key];
     if (key === "Enter" && event.target instanceof HTMLButtonElement) return false;
     if (key === "Escape") this.close();
-    else if (arrow && !typing) {
+    else if ((key === "Home" || key === "End") && !typing) {
+      this.#select(select.moved({ ...now, span: null }, units, key === "Home" ? 1 : -1, 1));
+    } else if (arrow && !typing) {
       if (event.altKey) this.#select(select.refined(now, units, event.shiftKey ? "end" : "start", arrow));
-      else this.#select((event.shiftKey ? select.extended : select.moved)(now, units, arrow));
+      else if (event.shiftKey) this.#select(select.extended(now, units, arrow));
+      else this.#select(select.moved(now, units, arrow, event.ctrlKey || event.metaKey ? LEAP : 1));
     } else if (Object.hasOwn(byKey, key) && !typing) this.#select(byKey[key]());
     else if (key === "?" && !typing) this.#askQuestions();
     else if (step === "type") {

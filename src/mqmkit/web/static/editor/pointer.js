@@ -12,6 +12,7 @@
  * @property {boolean} add Ctrl or Cmd was held
  */
 
+export const coarse = matchMedia("(pointer: coarse)");
 const SETTLE = 500; // ms without change, after which a selection made with a phone's own handles is taken
 
 /**

@@ -14,6 +14,7 @@ import { Outbox } from "./outbox.js";
  * @property {string} author
  * @property {string} layer
  * @property {boolean} mayEdit
+ * @property {"mqm" | "classic"} mode
  * @property {"count" | "skip"} unfinished
  * @property {CatalogData} catalog
  */
@@ -97,6 +98,11 @@ export class Rows {
     const stored = this.#ratings.get(row.key) ?? ratingOf({ layer: row.layer });
     const unsent = this.outbox.of(row.key).at(-1);
     return unsent ? { ...stored, issues: unsent.issues, state: unsent.restore ?? "reviewed" } : stored;
+  }
+
+  /** Runs leave what is reviewed alone, so reviewing such a row would leave it without a score. @param {Row} row */
+  awaitsScore(row) {
+    return this.setup.mode === "classic" && row.layer === "main" && this.rating(row).score === null;
   }
 
   /** Fetch a range of the list: what is missing, or with `again`, all of it. @param {number} from @param {number} to */

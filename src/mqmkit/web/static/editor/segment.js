@@ -1,7 +1,7 @@
 // One row of the grid: a translation, its marks and its score.
 
 import { el, fill } from "../lib/dom.js";
-import { CODE, spansOf } from "./model.js";
+import { CODE, documentOf, spansOf } from "./model.js";
 import { piecesOf } from "./selection.js";
 import { TextView } from "./text.js";
 
@@ -24,9 +24,9 @@ export const STATES = {
   failed: ["!", "Failed"],
 };
 
-/** Rounded down, so that only a segment that costs nothing shows 100. @param {number | null} score */
+/** Only a segment that costs nothing shows 100. @param {number | null} score */
 export function scoreText(score) {
-  return score === null ? "–" : String(Math.floor(score * 10 + 1e-9) / 10);
+  return score === null ? "–" : String(Math.min(Math.round(score * 10) / 10, score < 100 ? 99.9 : 100));
 }
 
 /** A mark in one line: its type, severity and words. @param {Issue} issue @param {Catalog} catalog @param {Units} [units] */
@@ -48,6 +48,8 @@ export class SegmentView {
   texts = null;
   /** Where the form of the open mark goes. It is not redrawn, so that typing in it is never cut short. */
   slot = el("div", { class: "slot" });
+  /** The row above is of the same document, whose name is then left out. */
+  continuesDocument = false;
   #context;
   #shown = "";
   /** @type {Rating | null} */
@@ -151,7 +153,7 @@ export class SegmentView {
       ["System", facets.systems.length > 1 && system],
       ["Language", facets.langs.length > 1 && target_lang],
       ["Layer", this.row.layer !== setup.layer && this.row.layer],
-      ["Document", facets.docs.length > 1 && (segment.doc || segment.file)],
+      ["Document", facets.docs.length > 1 && !this.continuesDocument && documentOf(segment)],
       ["Key", key],
       ["Status", fuzzy && "fuzzy"],
       ["Translation memory", match_rate && `${match_rate}% match`],
@@ -216,6 +218,7 @@ export class SegmentView {
       this.#button("history", "History", "H", { class: "quiet" }),
       ...(this.#context.setup.mayEdit
         ? [
+            this.#button("whole", "Mark all", "W", { class: "quiet", title: "Mark the segment as a whole" }),
             counted && this.#button("clean", "No errors", "N", { title: "Flag all its marks as false positives" }),
             this.#button("confirm", wrong ? "Confirm" : "No errors", "Enter", { class: "primary" }),
           ]

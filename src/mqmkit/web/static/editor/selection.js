@@ -23,17 +23,21 @@ export function piecesOf({ span, kept }) {
   return pieces;
 }
 
-/** To the next or previous word. @param {Selection} selection @param {Units} units @param {number} step @returns {Selection} */
-export function moved(selection, units, step) {
+/**
+ * To a following or an earlier word; from the whole segment, counted from its edge.
+ * @param {Selection} selection @param {Units} units @param {number} step 1 or -1 @param {number} words
+ * @returns {Selection}
+ */
+export function moved(selection, units, step, words) {
   const [start, end] = selection.span ?? [units.length, 0];
-  const { stops } = units;
-  const next = step > 0 ? stops.find((stop) => stop[0] >= end) : stops.findLast((stop) => stop[1] <= start);
+  const ahead = units.stops.filter((stop) => (step > 0 ? stop[0] >= end : stop[1] <= start));
+  const next = ahead.at(step > 0 ? Math.min(words, ahead.length) - 1 : -Math.min(words, ahead.length));
   return next ? { ...selection, span: next } : selection;
 }
 
 /** Longer or shorter by a word. @param {Selection} selection @param {Units} units @param {number} step @returns {Selection} */
 export function extended(selection, units, step) {
-  if (!selection.span) return moved(selection, units, step);
+  if (!selection.span) return moved(selection, units, step, 1);
   let [start, end] = selection.span;
   const inside = units.stops.filter((stop) => stop[1] > start && stop[0] < end);
   const backward = inside.length > 1 ? Boolean(selection.backward) : step < 0;

@@ -7,7 +7,7 @@ import { el, fill, find } from "../lib/dom.js";
 
 /**
  * @typedef {{ system: string, target_lang: string, raw_score: number | null, verdict: string | null,
- *   provisional: boolean, stale: number }} Totals
+ *   provisional: boolean, stale: number, unrated: number, failed: number }} Totals
  * @typedef {{ scorecard: { systems: Totals[] } | null, reason: string }} Score
  */
 
@@ -23,6 +23,7 @@ export function showScore({ scorecard, reason }, translation, project) {
   const varying = /** @type {const} */ (["system", "target_lang"]).filter((name) =>
     systems.some((own) => own[name] !== totals[name]),
   );
+  const verdict = totals.verdict ?? (totals.unrated + totals.failed > 0 && "incomplete");
   const stale = {
     class: "badge warning",
     href: `/projects/${project}/quality`,
@@ -32,7 +33,7 @@ export function showScore({ scorecard, reason }, translation, project) {
     box,
     el("bdi", { class: "muted whose" }, varying.map((name) => totals[name]).join(" · ") || "Score"),
     el("b", { class: totals.stale ? "score stale" : "score" }, totals.raw_score?.toFixed(2) ?? "–"),
-    totals.verdict && el("span", { class: `badge ${totals.verdict}` }, totals.verdict),
+    verdict && el("span", { class: `badge ${verdict}` }, verdict),
     totals.provisional &&
       el(
         "span",

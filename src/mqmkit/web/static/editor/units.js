@@ -94,12 +94,14 @@ export class Units {
     return this.characters.slice(...span).join("");
   }
 
-  /** The words under a mark, for people to read. @param {Span[]} spans */
+  /** The words under a mark, for people to read; for a gap, the word before it. @param {Span[]} spans @returns {string} */
   quote(spans) {
     const piece = (/** @type {Span} */ [start, end]) => {
       const shown = this.characters.slice(start, end).map((own, at) => this.codes.get(start + at)?.label ?? own);
       const words = shown.join("");
-      return start === end ? "‸" : words.trim() ? words : words.replace(/\r?\n|\r/g, "↵").replace(/\s/g, "␣");
+      const before = start === end && this.stops.findLast((stop) => stop[0] < start);
+      if (start === end) return `${before ? this.quote([[before[0], start]]) : ""}‸`;
+      return words.trim() ? words : words.replace(/\r?\n|\r/g, "↵").replace(/\s/g, "␣");
     };
     return spans.map(piece).join(" … ");
   }

@@ -1,0 +1,80 @@
+"""Search a project's texts, in any letter case of any script."""
+
+import tempfile
+import threading
+import unicodedata
+import weakref
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mqmkit.core.model import CODE
+from mqmkit.store import grid
+from mqmkit.store.database import Store
+from mqmkit.store.positions import BLOCK, block_positions
+from mqmkit.store.projects import Project
+
+_NEXT_TEXT, _NEXT_TRANSLATION = b"\xfe", b"\xff"  # UTF-8 has neither, so no query runs across them
+
+
+def folded(text: str) -> bytes:
+    """A text as the search sees it: without case in any script, in one normal form, and without inline codes."""
+    text = unicodedata.normalize("NFKC", text.replace(CODE, "")).casefold()
+    return text.replace("ı", "i").replace("i\u0307", "i").encode(errors="replace")  # Turkish has two cases of two i's
+
+
+class _Texts:
+    """Each translation's target, source and key, folded once: texts never change.
+
+    They lie in a private temporary file, so that the server's memory does not grow with them.
+    """
+
+    def __init__(self, store: Store, project_id: int) -> None:
+        self._store, self._project_id = store, project_id
+        self._turn = threading.Lock()
+        self._places: dict[int, tuple[int, int]] = {}  # each block's offset and length
+        self._file = tempfile.TemporaryFile(prefix="mqmkit-")  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def block(self, number: int) -> bytes:
+        with self._turn:
+            if number not in self._places:
+                with self._store.read() as db:
+                    found = grid.texts(db, self._project_id, block_positions(number))
+                block = _NEXT_TRANSLATION.join(_NEXT_TEXT.join([folded(text or "") for text in own]) for own in found)
+                self._places[number] = self._file.seek(0, 2), self._file.write(block)
+            offset, length = self._places[number]
+            self._file.seek(offset)
+            return self._file.read(length)
+
+
+_texts_of = lru_cache(maxsize=8)(_Texts)
+
+
+def _blocks(store: Store, project: Project) -> Iterator[bytes]:
+    return map(_texts_of(store, project.id).block, range(project.size // BLOCK + 1))
+
+
+def containing(store: Store, project: Project, query: str) -> NDArray[np.bool_]:
+    """For each position from 1: whether its target, source or key holds the query."""
+    wanted = folded(query)
+    found = np.zeros(project.size, bool)
+    for number, block in enumerate(_blocks(store, project)):
+        if block.find(wanted) >= 0:
+            texts, first = block.split(_NEXT_TRANSLATION), max(0, number * BLOCK - 1)
+            found[first : first + len(texts)] = np.fromiter(map(bytes.find, texts, repeat(wanted)), np.int32) >= 0
+    return found
+
+
+def text_ranks(store: Store, project: Project) -> NDArray[np.intp]:
+    """For each position from 1: its place in the order of the targets' first 16 bytes."""
+    texts = chain.from_iterable(block.split(_NEXT_TRANSLATION) for block in _blocks(store, project))
+    starts = np.fromiter(texts, "S16", project.size).view(np.uint8).reshape(-1, 16)
+    starts[np.logical_or.accumulate(starts == _NEXT_TEXT[0], axis=1)] = 0
+    halves = starts.view(">u8").astype(np.uint64)
+    ranks = np.empty(project.size, np.intp)
+    ranks[np.lexsort(halves.T[::-1])] = np.arange(project.size)
+    return ranks

@@ -1,0 +1,145 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace as other
+
+import pytest
+from msgspec.structs import replace
+
+from mqmkit.core.errors import InputError, NotFoundError
+from mqmkit.core.model import Rating
+from mqmkit.services import editing, review, workspace
+from mqmkit.services.remit import reviewer_remit
+from mqmkit.services.scoring import scorecard
+from tests.building import mark, project_of, reviewed, stored, translation
+
+FOUND = mark(end=4, author="rules", probability=70, rule="numbers", comment="why")
+
+
+def marked(target="Haus am See", *issues, **more):
+    return translation("s", target, Rating(state="machine", issues=issues or (FOUND,)), words=25, **more)
+
+
+@pytest.fixture
+def remit(store):
+    return reviewer_remit(store, project_of(store, [marked(), translation("s", "Ufer", words=25)]), "ann")
+
+
+def ratings(store, remit):
+    return [own.rating("main") for own in stored(store, remit.project)]
+
+
+def test_a_new_mark_is_the_persons_whatever_was_sent_and_the_scores_follow(store, remit):
+    claimed = mark("MINOR", "style", author="someone else", probability=5, rule="x", id=77)
+    rating = review.save(store, remit, 1, None, 0, [FOUND, claimed]).rating
+    assert (rating.state, rating.score) == ("reviewed", 76)
+    assert rating.issues == (replace(FOUND, id=1), mark("minor", "Style", author="ann", id=2))
+    assert scorecard(store, remit.project).systems[0].raw_score == 76
+
+
+def test_an_edited_mark_becomes_the_persons_and_a_flagged_one_stays_the_markers(store, remit):
+    (flagged,) = review.save(store, remit, 1, None, 0, [replace(FOUND, false_positive=True)]).rating.issues
+    assert flagged == replace(FOUND, id=1, false_positive=True)
+    (edited,) = review.save(store, remit, 1, None, 1, [replace(FOUND, id=1, severity="minor")]).rating.issues
+    assert (edited.id, edited.author, edited.probability, edited.rule) == (1, "ann", 100, "")
+
+
+@pytest.mark.parametrize(
+    ("issue", "cause"),
+    [
+        (mark(end=5), "not inside the target"),
+        (mark(type="Nope"), "no type 'Nope'"),
+        (mark("huge"), "no severity 'huge'"),
+        (mark(None), "needs a severity"),
+        (mark(end=None), "half a span"),
+    ],
+)
+def test_a_bad_mark_is_refused_and_changes_nothing(store, remit, issue, cause):
+    with pytest.raises(InputError, match=cause):
+        review.save(store, remit, 2, None, 0, [issue])
+    assert ratings(store, remit)[1] == Rating()
+
+
+def test_a_retried_save_is_applied_once_even_after_someone_elses(store, remit):
+    first = review.save(store, remit, 2, None, 0, [mark()])
+    assert review.save(store, remit, 2, None, 0, [mark()]) == first
+    theirs = review.save(store, other(remit, author="ben"), 2, None, 1, [])
+    assert review.save(store, remit, 2, None, 0, [mark()]) == review.Saved(1, theirs.rating)
+    with pytest.raises(review.EditedMeanwhileError, match="ben changed"):
+        review.save(store, remit, 2, None, 1, [mark(), mark("minor")])
+    assert len(review.versions_of(store, remit, 2, None)) == 3
+
+
+def test_of_people_who_save_at_once_one_wins_and_the_others_are_told(store, remit):
+    def save(number):
+        try:
+            return review.save(store, other(remit, author=str(number)), 2, None, 0, [mark(comment=str(number))]).version
+        except review.EditedMeanwhileError as error:
+            return error.author
+
+    with ThreadPoolExecutor(6) as pool:
+        results = list(pool.map(save, range(6)))
+    winner = str(results.index(1))
+    assert results.count(winner) == 5
+    assert ratings(store, remit)[1].issues[0].comment == winner
+
+
+def test_without_refresh_the_score_goes_stale_and_a_recalculation_is_no_conflict(store, remit):
+    remit = other(remit, project=workspace.change_settings(store, remit.project, refresh_on_save=False))
+    rating = review.save(store, remit, 1, None, 0, []).rating
+    assert (rating.stale, rating.score) == (True, 80)
+    editing.recalculate(store, remit.project, "ben")
+    assert (ratings(store, remit)[0].stale, ratings(store, remit)[0].score) == (False, 100)
+    assert review.save(store, remit, 1, None, rating.version, [mark()]).version == 3
+
+
+def test_restoring_brings_a_markers_rating_back_but_cannot_invent_one(store, remit):
+    before = ratings(store, remit)[0]
+    review.save(store, remit, 1, None, 0, [])
+    assert review.save(store, remit, 1, None, 1, [FOUND], "machine").rating == replace(before, version=2)
+    invented = review.save(store, remit, 1, None, 2, [replace(FOUND, end=2)], "machine").rating
+    assert (invented.state, invented.issues[0].author) == ("reviewed", "ann")
+    versions = review.versions_of(store, remit, 1, None)
+    assert [(own.action, own.rating.score) for own in versions[1:]] == [
+        ("restore", 80),
+        ("review", 100),
+        ("import", 80),
+    ]
+
+
+def test_in_classic_mode_marks_change_no_score(store):
+    rating = Rating(state="machine", score=60, reasoning="Clumsy.")
+    remit = reviewer_remit(
+        store, project_of(store, [translation("a", "b", rating), translation()], mode="classic"), "ann"
+    )
+    with pytest.raises(InputError, match="run it on this segment before"):
+        review.save(store, remit, 2, None, 0, [])
+    saved = review.save(store, remit, 1, None, 0, [mark("critical")]).rating
+    assert (saved.state, saved.score, saved.reasoning) == ("reviewed", 60, "Clumsy.")
+
+
+def test_an_imported_mark_without_a_severity_can_be_kept_and_commented(store):
+    remit = reviewer_remit(store, project_of(store, [translation("a", "b", reviewed(mark(None)))]), "ann")
+    saved = review.save(store, remit, 1, None, 0, [mark(None, id=1, comment="hm")]).rating
+    assert (saved.score, saved.issues[0].comment) == (None, "hm")
+
+
+def test_a_false_positive_spreads_to_identical_findings_only_and_can_be_undone(store):
+    items = [
+        marked(),
+        marked("Ein Haus", replace(FOUND, start=4, end=8), replace(FOUND, start=0, end=3)),
+        marked("Maus am See"),
+        marked("Haus", replace(FOUND, type="Style")),
+        marked("Haus", replace(FOUND, author="ben")),
+        marked(target_lang="fr"),
+    ]
+    remit = reviewer_remit(store, project_of(store, items), "ann")
+    before = ratings(store, remit)
+    assert review.count_identical(store, remit, 1, None, 1) == 2
+    flagged = review.flag_identical(store, remit, 1, None, 1)
+    after = ratings(store, remit)
+    assert [[issue.false_positive for issue in rating.issues] for rating in after[:2]] == [[True], [True, False]]
+    assert (flagged.segments, after[2:]) == (2, before[2:])
+    assert review.flag_identical(store, remit, 1, None, 1).segments == 0
+    with pytest.raises(NotFoundError, match="you made no change"):
+        review.undo_own(store, other(remit, author="ben"), flagged.change)
+    assert review.undo_own(store, remit, flagged.change).restored == 2
+    assert [replace(rating, version=0) for rating in ratings(store, remit)] == before
