@@ -1,13 +1,17 @@
 """`check` and `score`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Unpack
 
+from mqmkit.analysis.gate import Gate
+from mqmkit.analysis.redelivery import Redelivery
 from mqmkit.analysis.scorecard import Scorecard, Totals, Verdict
 from mqmkit.api.datasets import Dataset, Input, loaded, opened_input, warn
 from mqmkit.core.marking import LogEntry, Run
 from mqmkit.core.options import CheckOptions, ScoreOptions, checked
+from mqmkit.reports.findings_text import gate_json
 from mqmkit.services import jobs
+from mqmkit.services.redelivery import redelivery_of
 from mqmkit.services.runs import log_of
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
@@ -20,6 +24,8 @@ class CheckResult(Dataset):
     scorecard: Scorecard
     run: Run
     log: tuple[LogEntry, ...]
+    gate: Gate | None = field(repr=False)  # with `fail_on` or `baseline`
+    exit_code: int  # the command's: 0 pass, 1 fail, 3 incomplete
 
     @property
     def verdict(self) -> Verdict | None:
@@ -30,7 +36,7 @@ class CheckResult(Dataset):
         return self.scorecard.systems
 
     def to_dict(self) -> dict[str, Any]:
-        return self.scorecard.to_dict()
+        return self.scorecard.to_dict() | ({"gate": gate_json(self.gate)} if self.gate else {})
 
 
 def check(input: Input = None, **options: Unpack[CheckOptions]) -> CheckResult:
@@ -41,8 +47,9 @@ def check(input: Input = None, **options: Unpack[CheckOptions]) -> CheckResult:
         if done.run.error:
             warn(done.run.error)
         log = tuple(log_of(opened.store, done.run))
+        dataset = vars(loaded(opened, done.project, done.view))
         return CheckResult(
-            **vars(loaded(opened, done.project, done.view)), scorecard=done.scorecard, run=done.run, log=log
+            **dataset, scorecard=done.scorecard, run=done.run, log=log, gate=done.gate, exit_code=done.exit_code
         )
 
 
@@ -52,3 +59,10 @@ def score(input: Input = None, **options: Unpack[ScoreOptions]) -> Scorecard:
     with opened_input(input, options) as opened:
         view = view_of(opened.store, opened.project, options)
         return scorecard(opened.store, opened.project, view, by_doc="by" in options)
+
+
+def redelivery(input: Input = None, **options: Unpack[ScoreOptions]) -> Redelivery | None:
+    """For a project that was imported with `--previous`: what became of the errors marked in that one."""
+    options = checked(options, ScoreOptions)
+    with opened_input(input, options) as opened:
+        return redelivery_of(opened.store, opened.project, view_of(opened.store, opened.project, options))

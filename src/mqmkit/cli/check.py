@@ -1,5 +1,6 @@
 """`mqmkit check`."""
 
+from pathlib import Path
 from typing import Annotated, Unpack
 
 import typer
@@ -8,15 +9,20 @@ from mqmkit.cli.console import in_colour, notify, progress_bar, say, say_json
 from mqmkit.cli.inputs import for_input
 from mqmkit.cli.options import AsJson, DryRun, Inputs, Output
 from mqmkit.cli.run import report_run, say_estimate
-from mqmkit.core.options import CheckOptions, FormatOptions
+from mqmkit.core.errors import InputError
+from mqmkit.core.options import CheckOptions, CiOptions, FormatOptions
+from mqmkit.reports.findings_text import gate_json, gate_text
+from mqmkit.reports.github import annotations
 from mqmkit.reports.marks_text import log_text, marks_text
+from mqmkit.reports.redelivery_text import redelivery_text
 from mqmkit.reports.scorecard_text import scorecard_text
-from mqmkit.services import exporting, jobs, marking, runs
+from mqmkit.services import exporting, gating, jobs, marking, runs
 from mqmkit.services.inputs import Opened, open_input
+from mqmkit.services.redelivery import redelivery_of
 from mqmkit.services.views import viewed
 
 
-class _Options(CheckOptions, FormatOptions, total=False):
+class _Options(CheckOptions, CiOptions, FormatOptions, total=False):
     pass
 
 
@@ -32,30 +38,58 @@ def check(
     """Exits with 0 for pass, 1 for fail, 2 for bad input, 3 for incomplete and 4 for anything else."""
     paths, options = for_input(inputs, options, _Options)
     with open_input(paths, options, notify) as opened:
-        if output:
-            exporting.check_output(output, opened, options)
+        outputs = [(output, options.get("format"))] if output else []
+        outputs += [(_junit_file(options), "junit")] if "junit" in options else []
+        for path, format in outputs:
+            exporting.check_output(path, opened, {**options, "format": format})
         if dry_run:
             marker = marking.marker_to_check_with(opened.project, options)
             say_estimate(*marking.estimate(opened, marker, notify, marking.glossary_in(options, notify)), as_json)
             return 0
         with progress_bar() as progress:
             checked = jobs.check(opened, options, notify, progress)
-        if output:
-            exporting.write_project(opened.store, checked.project, checked.view, output, options.get("format"), notify)
+        store, project, view, card, gate = opened.store, checked.project, checked.view, checked.scorecard, checked.gate
+        for path, format in outputs:
+            exporting.write_project(
+                store, project, view, path, format, notify, read_from=opened.paths, card=card, gate=gate
+            )
         for line in log_text(runs.log_of(opened.store, checked.run) if log else ()):
             notify(line)
         report_run(opened.store, checked.run)
+        if options.get("github"):  # the runner reads both streams
+            for line in annotations(gate or gating.gate_of(opened, view, card, {}), view.profile):
+                (notify if as_json else say)(line)
         if as_json:
-            say_json(checked.scorecard)
+            more = {"gate": gate and gate_json(gate), "redelivery": redelivery_of(store, project, view)}
+            say_json(card.to_dict() | {name: value for name, value in more.items() if value})
         else:
             show(opened, checked, marks=not quiet)
         return checked.exit_code
 
 
+def _junit_file(options: _Options) -> Path:
+    """A repository's settings can name it, and must not get to replace just any file."""
+    path = Path(options["junit"])
+    if path.is_file() and path.stat().st_size:
+        with path.open("rb") as stream:
+            if b"<testsuite" not in stream.read(1000):
+                raise InputError(f"{path} exists and is no JUnit report; name another file for --junit")
+    if path.suffix.lower() != ".xml":
+        raise InputError(f"{path}: a JUnit report is XML; end its name in .xml")
+    return path
+
+
 def show(opened: Opened, checked: jobs.Checked, *, marks: bool = True) -> None:
-    view, colour = checked.view, in_colour()
+    view, colour, gate = checked.view, in_colour(), checked.gate
     if marks:
         in_scope = (own for own in viewed(opened.store, checked.project, view) if own.in_scope(view.unfinished))
+        if gate and gate.baseline:
+            news = {own.translation.position for own in gate.findings if own.status != "known"}
+            in_scope = (own for own in in_scope if own.position in news)
         for paragraph in marks_text(in_scope, view.profile, view.mode, colour):
             say(paragraph)
     say(scorecard_text(checked.scorecard, view.profile, colour))
+    if redelivery := redelivery_of(opened.store, checked.project, view):
+        say("\n" + redelivery_text(redelivery, listing=marks))
+    if gate:
+        say("\n" + gate_text(gate, checked.exit_code, colour))

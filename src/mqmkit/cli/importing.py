@@ -3,18 +3,23 @@
 from pathlib import Path
 from typing import Annotated, Unpack
 
+import msgspec
 import typer
 
-from mqmkit.cli.console import notify, say, say_json
+from mqmkit.cli.console import notify, progress_bar, say, say_json
 from mqmkit.cli.inputs import for_input
 from mqmkit.cli.options import AsJson
 from mqmkit.cli.projects import summary
-from mqmkit.cli.run import mark_and_report
+from mqmkit.cli.run import mark_and_report, report_run
 from mqmkit.core.options import ImportOptions
+from mqmkit.reports.redelivery_text import redelivery_text
 from mqmkit.reports.terminal import plural, visible
+from mqmkit.services import marking
 from mqmkit.services.inputs import Opened
 from mqmkit.services.jobs import import_files
-from mqmkit.services.workspace import open_workspace
+from mqmkit.services.redelivery import redelivery_of
+from mqmkit.services.scoring import scorecard
+from mqmkit.services.workspace import open_workspace, project_by_id
 
 
 def import_(
@@ -29,8 +34,26 @@ def import_(
         size = plural(project.size, "translation")
         imported = visible(f"Imported {project.name}: {size}, profile {project.profile.name}, {project.mode} mode.")
         (notify if as_json else say)(imported)
-        if project.settings.marker:
-            return mark_and_report(Opened(store, project), project.settings.marker, as_json)
-        if as_json:
+        opened, marker = Opened(store, project), project.settings.marker
+        if as_json and "previous" in options:
+            return _say_redelivery_json(opened)
+        code = mark_and_report(opened, marker, as_json) if marker else 0
+        if as_json and not marker:
             say_json(summary(project))
-    return 0
+        if redelivery := redelivery_of(store, project):
+            say("\n" * bool(marker) + redelivery_text(redelivery))
+    return code
+
+
+def _say_redelivery_json(opened: Opened) -> int:
+    """One object, made after the marking, whose findings can show that changed words are wrong again."""
+    store, project = opened.store, opened.project
+    result, code = msgspec.to_builtins(summary(project)), 0
+    if marker := project.settings.marker:
+        with progress_bar() as progress:
+            run = marking.mark(opened, marker, notify, progress)
+        report_run(store, run)
+        project, code = project_by_id(store, project.id), 0 if run.state == "done" else 3
+        result = scorecard(store, project).to_dict() | {"run": run}
+    say_json(result | {"redelivery": redelivery_of(store, project)})
+    return code

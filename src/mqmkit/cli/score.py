@@ -6,9 +6,11 @@ from mqmkit.cli.console import in_colour, notify, say, say_json
 from mqmkit.cli.inputs import for_input
 from mqmkit.cli.options import AsJson, Inputs, Output
 from mqmkit.core.options import WriteOptions
+from mqmkit.reports.redelivery_text import redelivery_text
 from mqmkit.reports.scorecard_text import scorecard_text
 from mqmkit.services.exporting import convert
 from mqmkit.services.inputs import open_input
+from mqmkit.services.redelivery import redelivery_of
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
 
@@ -21,9 +23,12 @@ def score(
     with open_input(paths, options, notify) as opened:
         view = view_of(opened.store, opened.project, options)
         card = scorecard(opened.store, opened.project, view, by_doc="by" in options)
+        redelivery = redelivery_of(opened.store, opened.project, view)
         if output:
             convert(opened, output, options, notify)
     if as_json:
-        say_json(card)
+        say_json(card.to_dict() | {"redelivery": redelivery} if redelivery else card)
     else:
         say(scorecard_text(card, view.profile, in_colour()))
+        if redelivery:
+            say("\n" + redelivery_text(redelivery))

@@ -91,13 +91,28 @@ class MarkerOptions(WorkspaceOptions, total=False):
     no_cache: Annotated[bool, About("Neither use nor keep the LLM's earlier replies.", None, _BOTH)]
 
 
-class CheckOptions(InputOptions, MarkerOptions, TotalsOptions, total=False):
+class GateOptions(TypedDict, total=False):
+    fail_on: Annotated[
+        Names,
+        About("Fail on this severity or worse, or on this rule, in place of the verdict. Repeatable.", "SEVERITY|RULE"),
+    ]
+    baseline: Annotated[File, About("A file of known findings: only new ones fail.")]
+    update_baseline: Annotated[bool, About("Write the present findings to the baseline.", None, _NOWHERE)]
+
+
+class CiOptions(TypedDict, total=False):
+    junit: Annotated[File, About("Also write the findings as JUnit XML.")]
+    github: Annotated[bool, About("Also print the findings as GitHub annotations.")]
+
+
+class CheckOptions(InputOptions, MarkerOptions, TotalsOptions, GateOptions, total=False):
     pass
 
 
 class ImportOptions(InputOptions, MarkerOptions, total=False):
     name: Annotated[str, About("The project's name. Default: the first file's.", "NAME", _NOWHERE)]
     client: Annotated[str, About("The client whose project this is.", "NAME")]
+    previous: Annotated[str, About("The project that this redelivers: its reviews are kept.", "PROJECT", _NOWHERE)]
 
 
 class RunOptions(MarkerOptions, total=False):
@@ -113,7 +128,7 @@ class WriteOptions(ScoreOptions, FormatOptions, total=False):
     pass
 
 
-class SettableOptions(ScoreOptions, ImportOptions, total=False):
+class SettableOptions(ScoreOptions, ImportOptions, GateOptions, CiOptions, total=False):
     """All that a settings file may hold."""
 
     paths: Annotated[Files, About("The input, where the command line names none.")]

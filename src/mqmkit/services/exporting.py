@@ -1,51 +1,83 @@
-"""Write a project to a file: atomically, and never over an input."""
+"""Write a project to a file: as a report, in a format, or as a zip of its marked originals."""
 
+import dataclasses
 import tempfile
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
+from mqmkit.analysis.gate import Gate
+from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.errors import InputError
-from mqmkit.core.model import Notify
-from mqmkit.core.options import listed
-from mqmkit.formats.base import Export, Original
-from mqmkit.formats.table import writer_for
+from mqmkit.core.model import Notify, Translation
+from mqmkit.formats.base import Export, Format, Original
+from mqmkit.formats.reading import listed
+from mqmkit.formats.table import WRITABLE, writer_for
+from mqmkit.formats.xml import MARKABLE, write_marked
+from mqmkit.reports.base import Kind
+from mqmkit.reports.table import REPORTS
 from mqmkit.services.inputs import Opened
+from mqmkit.services.reporting import report_of
 from mqmkit.services.views import View, view_of, viewed
-from mqmkit.services.workspace import location_of
-from mqmkit.store import projects
+from mqmkit.services.writing import atomically as atomically
+from mqmkit.services.writing import require_writable as require_writable
+from mqmkit.store import projects, translations
 from mqmkit.store.database import Store
+from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
 
+Output = Kind | Format
+ZIP = Format("zip", "Zip of the originals with their marks", (".zip",))
 
-def require_writable(path: Path, opened: Opened, options: Any) -> None:
-    if path.is_dir() or not path.parent.is_dir():
-        cause = "that is a folder" if path.is_dir() else f"there is no folder {path.parent}"
-        raise InputError(f"{path}: {cause}; name a file in a folder that exists")
-    named = (
-        file for name in ("source", "target", "reference", "profile", "glossary") for file in listed(options.get(name))
-    )
-    inputs = map(Path, [*opened.paths, location_of(options), *named])
-    if path.exists() and any(used.exists() and path.samefile(used) for used in inputs):
-        raise InputError(f"{path} is an input, and is never written over; name another file")
+
+def output_for(path: Path, name: str | None) -> Output:
+    """The report or format that is named, else the one that the extension means."""
+    wanted = name and name.strip().lower()
+    own: tuple[Output, ...] = (*REPORTS, ZIP)
+    for kind in own:
+        if wanted == kind.name or (f".{wanted}" if wanted else path.name.lower()).endswith(kind.extensions):
+            return kind
+    try:
+        return writer_for(path, name)
+    except InputError as error:
+        raise InputError(", ".join([str(error), *(f"{kind.name} ({kind.extensions[0]})" for kind in own)])) from None
+
+
+def outputs(store: Store, project: Project) -> list[Output]:
+    """All that this project can be written as."""
+    every: list[Output] = [*REPORTS[:2], ZIP, *WRITABLE, *REPORTS[2:]]
+    return [kind for kind in every if not _obstacle(kind, store, project, view_of(store, project))]
+
+
+def _obstacle(kind: Output, store: Store, project: Project, view: View) -> str | None:
+    """What the writer would refuse, as far as that shows without reading the texts."""
+    if kind.name not in (ZIP.name, "sdlxliff", "xliff2"):
+        return None
+    with store.read() as db:
+        formats = [name for name in projects.file_formats(db, project.id).values() if name]
+        documents = translations.documents(db, project.id) if kind.name == "xliff2" else {}
+    if kind is ZIP and not set(formats) & set(MARKABLE):
+        return f"{project.name} came from no XLIFF file, and only those can hold their marks; write .xlsx or .jsonl"
+    if kind.name == "sdlxliff" and "sdlxliff" not in formats:
+        return f"{project.name} did not come from an SDLXLIFF file, which only Trados can make; write .xlf"
+    if view.system or view.target_lang:  # what is left may fit
+        return None
+    if kind.name == "sdlxliff" and formats.count("sdlxliff") > 1:
+        return f"{project.name} came from several files; write to a .zip to get each one with its comments"
+    if formats != ["xliff2"] and len({language for _, language, _ in documents}) > 1:
+        return f"{project.name} has several target languages, and XLIFF 2 holds one; pick it with --target-lang"
+    return None
 
 
 def check_output(path: Path, opened: Opened, options: Any) -> None:
     """Refuse an output before the work that it is to hold is done."""
     require_writable(path, opened, options)
-    writer_for(path, options.get("format"))
-
-
-@contextmanager
-def atomically(path: Path) -> Iterator[Path]:
-    """Gives a path to write to, which replaces `path` if all goes well."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".mqmkit-") as folder:
-        yield (draft := Path(folder, path.name))
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
+    kind, store, project = output_for(path, options.get("format")), opened.store, opened.project
+    if obstacle := _obstacle(kind, store, project, view_of(store, project, options)):
+        raise InputError(obstacle)
 
 
 @contextmanager
@@ -64,8 +96,8 @@ def exported(
         with store.read() as db:
             files = projects.file_formats(db, project.id)
         originals = [Original(name, files[name], partial(fetch, number, name)) for number, name in enumerate(files)]
-        translations = partial(viewed, store, project, view, all_layers=all_layers)
-        yield Export(project.name, view.profile, translations, view.layers, project.mode, originals, notify)
+        shown = partial(viewed, store, project, view, all_layers=all_layers)
+        yield Export(project.name, view.profile, shown, view.layers, project.mode, originals, notify, view.unfinished)
 
 
 def write_project(
@@ -77,17 +109,67 @@ def write_project(
     notify: Notify,
     *,
     all_layers: bool = True,
+    by_doc: bool = False,
+    read_from: Sequence[Path] = (),
+    card: Scorecard | None = None,
+    gate: Gate | None = None,
 ) -> None:
-    """`all_layers` also writes the layers that the view ignores, where the format can hold them."""
-    write = writer_for(path, format).write
-    assert write is not None
+    """`all_layers` also writes the layers that the view ignores, where a format can hold them; a report never does.
+
+    The others are for reports: the input's paths, and the result of a check.
+    """
+    kind = output_for(path, format)
+    if obstacle := _obstacle(kind, store, project, view):
+        raise InputError(obstacle)
+    all_layers = all_layers and not isinstance(kind, Kind)
     with exported(store, project, view, notify, all_layers=all_layers) as export, atomically(path) as draft:
-        write(export, draft)
+        if isinstance(kind, Kind):
+            kind.write(
+                report_of(Opened(store, project, paths=read_from), view, export, card, gate, by_doc=by_doc), draft
+            )
+        elif kind.write:
+            kind.write(export, draft)
+        else:
+            _write_zip(Opened(store, project), view, export, draft, None if all_layers else view.layers)
+
+
+def _write_zip(opened: Opened, view: View, export: Export, path: Path, layers: Sequence[str] | None) -> None:
+    """Each file is given only its own translations, so that many files do not each read the whole project."""
+    store, project = opened.store, opened.project
+    positions: dict[str, list[int]] = {}
+    for item in view.apply(translations.stream(store, project.id, project.size, ())):
+        positions.setdefault(item.segment.file, []).append(item.position)
+
+    def translations_of(name: str) -> Iterator[Translation]:
+        for chunk in chunks(positions[name]):
+            with store.read() as db:
+                block = translations.read(db, project.id, chunk, layers)
+            yield from view.apply(block)
+
+    marked = [own for own in export.originals if own.format in MARKABLE and own.name in positions]
+    if not marked:
+        raise InputError(f"none of these translations of {export.name} came from an XLIFF file; write .xlsx or .jsonl")
+    scratch, notify = path.with_name(f"{path.name}.part"), cache(export.notify)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for own, name in zip(marked, _member_names([own.name for own in marked]), strict=True):
+            alone = dataclasses.replace(export, translations=partial(translations_of, own.name), notify=notify)
+            write_marked(alone, own, scratch)
+            archive.write(scratch, name)
+    if others := sorted(positions.keys() - {own.name for own in marked}):
+        export.notify(f"Only XLIFF files can hold their marks, so the zip leaves out {listed(others)}.")
+
+
+def _member_names(names: Sequence[str]) -> list[str]:
+    """Files that all came in one zip get their paths in it back."""
+    paths = [[part for part in PurePosixPath(name).parts if part not in ("/", "..")] for name in names]
+    zips = [at + 1 for at, part in enumerate(paths[0][:-1]) if part.lower().endswith(".zip")]
+    depth = zips[0] if zips and all(parts[: zips[0]] == paths[0][: zips[0]] for parts in paths) else 0
+    return ["/".join(parts[depth:]) for parts in paths]
 
 
 def convert(opened: Opened, path: Path, options: Any, notify: Notify) -> None:
     """`options` are `WriteOptions`. Every layer is written, unless they name some."""
     check_output(path, opened, options)
     store, project = opened.store, opened.project
-    view = view_of(store, project, options)
-    write_project(store, project, view, path, options.get("format"), notify, all_layers="layer" not in options)
+    how: dict[str, Any] = {"all_layers": "layer" not in options, "by_doc": "by" in options, "read_from": opened.paths}
+    write_project(store, project, view_of(store, project, options), path, options.get("format"), notify, **how)

@@ -7,18 +7,19 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from mqmkit.analysis.gate import Gate
 from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.marking import Run
 from mqmkit.core.model import MAIN, Notify
 from mqmkit.core.options import CheckOptions, ImportOptions
 from mqmkit.markers.base import Setup
-from mqmkit.services import marking
+from mqmkit.services import gating, marking, redelivery
 from mqmkit.services.batches import Progress
-from mqmkit.services.importing import import_delivery, open_files, profile_for
+from mqmkit.services.importing import import_delivery, local_user, open_files, profile_for
 from mqmkit.services.inputs import Opened, default_name
 from mqmkit.services.scoring import require_sources, scorecard
 from mqmkit.services.views import View, view_of
-from mqmkit.services.workspace import change_settings, project_by_id
+from mqmkit.services.workspace import change_settings, project_by_id, project_named
 from mqmkit.store.database import Store
 from mqmkit.store.projects import DEFAULT_CLIENT, Project
 
@@ -31,11 +32,12 @@ class Checked:
     view: View
     run: Run
     scorecard: Scorecard
+    gate: Gate | None = None  # where `fail_on` or a baseline decides, in place of the verdict
 
     @property
     def exit_code(self) -> int:
         card = self.scorecard
-        if card.verdict == "fail":
+        if self.gate.failed if self.gate else card.verdict == "fail":
             return 1
         return 3 if card.verdict == "incomplete" or not card.complete or self.run.state != "done" else 0
 
@@ -46,6 +48,7 @@ def check(opened: Opened, options: CheckOptions, notify: Notify, progress: Progr
     in_main = {**options, "layer": MAIN}
     view_of(store, project, in_main)
     require_sources(store, project)
+    gating.validate(opened, options)
     marker = marking.marker_to_check_with(project, options)
     marking.set_glossary(store, project, marking.glossary_in(options, notify))
     run = marking.mark(opened, marker, notify, progress)
@@ -54,18 +57,32 @@ def check(opened: Opened, options: CheckOptions, notify: Notify, progress: Progr
     card = scorecard(store, project, view, by_doc="by" in options)
     if run.state != "done" and card.verdict == "pass":  # on ratings that an earlier run left
         card = replace(card, verdict="incomplete")
-    return Checked(project, view, run, card)
+    if options.get("update_baseline") and (run.state != "done" or not card.complete):
+        notify("The baseline was left as it is, because not everything was rated.")
+        options = {**options, "update_baseline": False} if Path(options["baseline"]).exists() else {}
+    gate = (
+        gating.gate_of(Opened(store, project, paths=opened.paths), view, card, options)
+        if gating.asked(options)
+        else None
+    )
+    return Checked(project, view, run, card, gate)
 
 
 def import_files(store: Store, paths: Sequence[Path], options: ImportOptions, notify: Notify) -> Project:
     """Store files as a project, with its glossary and its marker. The marker is assigned, not yet run."""
+    previous = project_named(store, options["previous"]) if "previous" in options else None
+    options = redelivery.inherited(previous, options) if previous else options
     marker = marking.marker_for(options)
     terms = marking.glossary_in(options, notify)
     with open_files(list(paths), options, notify) as delivery:
-        profile = profile_for(delivery, options)
+        profile = previous.profile if previous and "profile" not in options else profile_for(delivery, options)
         if marker:
             marking.validate(marker, Setup(profile, marker, options.get("mode", "mqm")))
         name, client = options.get("name", default_name(paths, delivery)), options.get("client", DEFAULT_CLIENT)
+        if previous and "name" not in options:
+            name = redelivery.free_name(store, name)
         project = import_delivery(store, delivery, name, options, notify, profile=profile, client=client)
     marking.set_glossary(store, project, terms)
+    if previous:
+        project = redelivery.link(store, project, previous, local_user())
     return change_settings(store, project, marker=marker)

@@ -1,0 +1,86 @@
+"""What a report is made from, and what a kind of report is."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from mqmkit.analysis.gate import Gate
+from mqmkit.analysis.redelivery import Redelivery
+from mqmkit.analysis.scorecard import Scorecard
+from mqmkit.core.model import Issue, Notify, Translation, Unfinished
+from mqmkit.core.profile import Profile
+from mqmkit.core.scoring import empty_penalty, is_error, issue_penalty
+
+
+class Block(NamedTuple):
+    """Further figures, which the workbook and the HTML report both show right below the scores."""
+
+    title: str
+    text: str = ""
+    header: Sequence[str] = ()
+    rows: Sequence[Sequence[str | float | None]] = ()
+
+
+class Mark(NamedTuple):
+    layer: str
+    issue: Issue
+    share: float  # its weight in the mean over the layers; 0 where marks cost nothing
+    repeat: bool  # of an earlier error, under a profile where that is free
+    penalty: float  # what it adds to the total
+
+
+class Entry(NamedTuple):
+    """A translation as reports list it."""
+
+    translation: Translation
+    state: str
+    penalty: float | None  # the mean over the layers
+    score: float | None
+    marks: Sequence[Mark]  # errors and kudos; no false positives
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    client: str
+    profile: Profile
+    card: Scorecard
+    entries: Callable[[], Iterator[Entry]]  # in input order
+    gate: Callable[[], Gate]
+    packed: Callable[[], Iterable[str]]  # the cells from which a workbook can be imported again
+    notify: Notify
+    blocks: Sequence[Block] = ()
+    redelivery: Redelivery | None = None
+
+
+class Kind(NamedTuple):
+    name: str
+    title: str
+    extensions: tuple[str, ...]
+    write: Callable[[Report, Path], None]  # the caller makes it atomic
+
+
+def entry_of(shown: Translation, counted: Translation, profile: Profile, unfinished: Unfinished) -> Entry:
+    """`counted` is the same translation as the totals have it: without the repeats that are free."""
+    if not shown.in_scope(unfinished):
+        return Entry(shown, "out of scope", None, None, ())
+    rated = [rating for rating in counted.ratings if rating.penalty is not None and rating.score is not None]
+    if not rated and not shown.empty:
+        failed = any(rating.state == "failed" for rating in shown.ratings)
+        return Entry(shown, "failed" if failed else "unrated", None, None, ())
+    share = 0 if shown.empty else 1 / len(rated)
+    marks = []
+    for rating, charged in zip(shown.ratings, counted.ratings, strict=True):
+        for issue in rating.issues if rating.rated else ():
+            if not issue.false_positive:
+                own = share if is_error(issue) and charged.penalty is not None else 0
+                repeat = rating is not charged and issue not in charged.issues
+                marks.append(
+                    Mark(rating.layer, issue, own, repeat, 0 if repeat else own * issue_penalty(profile, issue))
+                )
+    if shown.empty:
+        return Entry(shown, "empty", empty_penalty(shown.segment.words or 0), 0, marks)
+    state = "machine" if any(rating.state == "machine" for rating in rated) else "reviewed"
+    penalty, score = sum(own.penalty or 0 for own in rated), sum(own.score or 0 for own in rated)
+    return Entry(shown, state, penalty * share, score * share, marks)

@@ -1,0 +1,224 @@
+"""The sheets with a row for each issue, for each segment, and for each error of the previous delivery."""
+
+from itertools import groupby
+from typing import Any
+
+from xlsxwriter.utility import xl_col_to_name
+
+from mqmkit.analysis.redelivery import OUTCOMES
+from mqmkit.core import responses as words
+from mqmkit.core.model import Issue, Side, Translation
+from mqmkit.core.responses import issue_id
+from mqmkit.reports.base import Entry, Mark, Report
+from mqmkit.reports.excel.book import Book, Column, Formula, Listing, Sheet, Value, lines_in, make_room
+from mqmkit.reports.excel.profile import severities
+from mqmkit.reports.excel.types import Table
+from mqmkit.reports.highlights import plain, quoted, runs
+from mqmkit.reports.naming import STATES, runs_right_to_left
+from mqmkit.reports.redelivery_text import open_first
+
+_REACH = 400  # characters kept around a mark: a row cannot be much higher than that takes
+LIVE_REPEATS = 5000  # each searches the whole sheet whenever it is calculated
+_REASON = "Reason and suggestion"
+# Hidden columns. A formula looks only at its own row or at whole columns, so that rows can be sorted.
+_ROW, _LEVEL, _SHARE, _SAME, _ORDER = "Row on Types", "Severity now", "Counts", "Same error", "Order"
+
+
+def _naming(report: Report) -> list[Column]:
+    systems = report.card.systems
+    return [
+        Column("Segment", 12),
+        Column("Document", 16),
+        *[Column("System", 14)] * (len({own.system for own in systems}) > 1),
+        *[Column("Language", 11)] * (len({own.target_lang for own in systems}) > 1),
+    ]
+
+
+class _Texts(Listing):
+    def fill(self, sheet: Sheet, row: int, own: Translation, values: dict[str, Value]) -> None:
+        segment, put = own.segment, self.book.put
+        values |= {"Segment": segment.id, "Document": segment.doc or segment.file}
+        values |= {"System": own.system, "Language": own.target_lang}
+        for title, at in self.at.items():
+            if title in values:
+                put(sheet, row, at, values[title], self.styles[at])
+
+    def text(self, sheet: Sheet, row: int, own: Translation, side: Side, issue: Issue | None = None) -> int:
+        """Returns the lines that it takes."""
+        book, at = self.book, self.at[side.capitalize()]
+        language = own.target_lang if side == "target" else own.segment.source_lang
+        style = book.style(name := "text rtl" if runs_right_to_left(language, own.text(side)) else "text")
+        if not issue or (issue.side != side and len(own.text(side)) <= 3 * _REACH):
+            book.put(sheet, row, at, shown := plain(own, side), style)
+            return lines_in(shown, self.columns[at].width)
+        grouped = groupby(runs(own, side, [issue], _REACH), lambda run: bool(run.over))
+        pieces = [(faulty, "".join(run.text for run in same)) for faulty, same in grouped]
+        shown = "".join(text for _, text in pieces)
+        if len(pieces) > 1 and len(shown) < 16_000:
+            parts: list[Any] = []
+            for faulty, text in pieces:
+                parts += [book.style("faulty"), text] if faulty else [text]
+            sheet.write_rich_string(row, at, *parts, style)
+        else:
+            whole = len(pieces) == 1 and pieces[0][0]
+            book.put(sheet, row, at, shown, book.style(f"{name} faulty") if whole else style)
+        return lines_in(shown, self.columns[at].width)
+
+
+class Issues(_Texts):
+    def __init__(self, book: Book, report: Report, name: str) -> None:
+        self._report, self._priced = report, report.card.mode == "mqm"
+        self._severities = severities(report.profile)
+        self._same: dict[int, int] = {}
+        self._count = self._repeats = 0
+        columns = [
+            Column(words.ID, 13),
+            Column("Source", 36),
+            Column("Target", 36),
+            Column(words.TYPE, 23),
+            Column(words.SEVERITY, 11),
+            Column(_REASON, 28),
+            Column(words.RESPONSE, 12, "text input"),
+            Column(words.COMMENT, 26, "text input"),
+            Column(words.DECISION, 11, "text input"),
+            Column("Penalty", 10 * self._priced, "points centre"),
+            *_naming(report),
+            Column("Marked", 16),
+            *(Column(title, 0, "number") for title in (_ROW, _LEVEL, _SHARE)),
+            *(Column(title, 0, "number") for title in (_SAME, _ORDER) if report.profile.repeats_cost_once),
+        ]
+        super().__init__(book, name, columns)
+        self._letters = {title: xl_col_to_name(at) for title, at in self.at.items()}
+
+    def add(self, entry: Entry, table: Table) -> None:
+        own = entry.translation
+        for mark in entry.marks:
+            issue = mark.issue
+            sheet, row = self.next_row()
+            self._count += 1
+            sure = f"({issue.probability:.0f}% sure)" if issue.probability < 100 else ""
+            said = (issue.comment, sure, f"→ {issue.suggestion}" if issue.suggestion else "")
+            reason = " ".join(filter(None, [*said, "(a repeat)" * mark.repeat]))
+            values: dict[str, Value] = {
+                words.ID: issue_id(own.position, mark.layer, issue.id),
+                "Marked": quoted(own, issue)[:200],
+                words.TYPE: issue.type,
+                words.SEVERITY: issue.severity,
+                _REASON: reason,
+                "Penalty": 0,
+                words.RESPONSE: None,
+                words.COMMENT: None,
+                words.DECISION: None,
+            }
+            if mark.share and issue.severity:
+                values |= self._formulas(row + 1, own, mark, issue.severity, table)
+            self.fill(sheet, row, own, values)
+            lines = (self.text(sheet, row, own, "source", issue), self.text(sheet, row, own, "target", issue))
+            make_room(sheet, row, max(2, *lines, lines_in(reason, 26), lines_in(issue.type, 21)))
+
+    def _formulas(self, row: int, own: Translation, mark: Mark, severity: str, table: Table) -> dict[str, Value]:
+        letters, issue = self._letters, mark.issue
+        line, number = table.rows[own.system, own.target_lang][issue.type], self._severities.index(severity) + 1
+        decision, level = f"TRIM({letters[words.DECISION]}{row})", f"{letters[_LEVEL]}{row}"
+        share = 0 if mark.repeat else mark.share
+        table.counts[line, severity] += share
+        decided = f'IF({decision}="{words.REMOVE}",0,IFERROR(MATCH({decision},Severities,0),{number}))'
+        values: dict[str, Value] = {_ROW: line + 1, _LEVEL: Formula(decided, number), _SHARE: share}
+        if self._priced:
+            price = f"{letters[_SHARE]}{row}*INDEX(Prices,{letters[_ROW]}{row},{level})"
+            values["Penalty"] = Formula(f"IF({level}=0,0,{price})", mark.penalty)
+        if _SAME in letters and (quote := own.quote(issue)).strip():
+            # A repeat costs as soon as a decision removes, or regrades, all that came before it.
+            first = self._same.setdefault(hash((line, mark.layer, issue.side, quote)), self._count)
+            values |= {_SAME: first, _ORDER: self._count}
+            self._repeats += first != self._count
+            if first != self._count and self._repeats <= LIVE_REPEATS and len(self.sheets) == 1:
+                same, order = (f"{letters[title]}{row}" for title in (_SAME, _ORDER))
+                earlier = f'COUNTIFS(SameError,{same},RowOrder,"<"&{order},SeverityNow,{level})'
+                values[_SHARE] = Formula(f"IF({earlier}=0,{mark.share!r},0)", share)
+        return values
+
+    def count(self, row: int, severity: int) -> str:
+        """The formula for one cell of the table on Types."""
+        parts = zip(*map(self.ranges, (_SHARE, _ROW, _LEVEL)), strict=True)
+        return "+".join(f"SUMIFS({shares},{rows},{row + 1},{levels},{severity})" for shares, rows, levels in parts)
+
+    def criticals(self, first: int, last: int, severity: int) -> str:
+        """The formula for the critical errors that cost something, among these rows of Types."""
+        return "+".join(
+            f'COUNTIFS({rows},">{first}",{rows},"<={last + 1}",{levels},{severity},{penalties},">0")'
+            for rows, levels, penalties in zip(*map(self.ranges, (_ROW, _LEVEL, "Penalty")), strict=True)
+        )
+
+    def filled(self, title: str) -> str:
+        return f"COUNTA({','.join(self.ranges(title))})"
+
+    def finish(self) -> None:
+        super().finish()
+        responses = [words.AGREE, words.DISAGREE]
+        decisions = [words.KEEP, words.REMOVE, *self._severities]
+        for sheet, last in zip(self.sheets, self.rows, strict=True):
+            for title, choices in ((words.RESPONSE, responses), (words.DECISION, decisions)):
+                if last and len(",".join(choices)) <= 255:  # Excel's limit for a list
+                    sheet.data_validation(
+                        1, self.at[title], last, self.at[title], {"validate": "list", "source": choices}
+                    )
+        if _SAME in self.at:
+            for name, title in (("SameError", _SAME), ("RowOrder", _ORDER), ("SeverityNow", _LEVEL)):
+                self.book.workbook.define_name(name, f"={self.ranges(title)[0]}")
+        if self._repeats > LIVE_REPEATS or (self._repeats and len(self.sheets) > 1):
+            self._report.notify(
+                "With so many repeats, the workbook does not charge a later one when a decision removes the first;"
+                " importing it does."
+            )
+
+
+class Segments(_Texts):
+    def __init__(self, book: Book, report: Report) -> None:
+        self._classic = report.card.mode == "classic"
+        columns = [
+            Column("No.", 8, "number centre"),
+            *_naming(report),
+            Column("Source", 55),
+            Column("Target", 55),
+            Column("Words", 9, "count centre"),
+            Column("Issues", 9, "blank_zero centre"),
+            Column("Penalty as sent", 11, "points centre"),
+            Column("Score as sent", 11, "points centre"),
+            Column("State", 18, "text centre"),
+            *[Column("Reasoning", 50)] * self._classic,
+        ]
+        super().__init__(book, "Segments", columns)
+
+    def add(self, entry: Entry) -> None:
+        own = entry.translation
+        sheet, row = self.next_row()
+        values: dict[str, Value] = {
+            "No.": own.position,
+            "Words": own.segment.words,
+            "Issues": len(entry.marks),
+            "Penalty as sent": entry.penalty,
+            "Score as sent": entry.score,
+            "State": STATES[entry.state],
+        }
+        if self._classic:
+            values["Reasoning"] = "\n".join(rating.reasoning for rating in own.ratings)
+        self.fill(sheet, row, own, values)
+        lines = (self.text(sheet, row, own, "source"), self.text(sheet, row, own, "target"))
+        make_room(sheet, row, max(*lines, lines_in(str(values.get("Reasoning", "")), 50)))
+
+
+def redelivery(book: Book, report: Report) -> None:
+    if not report.redelivery or not report.redelivery.errors:
+        return
+    widths = {"Outcome": 15, "Because": 28, "Segment": 12, "Document": 16, "System": 12, "Language": 11}
+    widths |= {"Before": 45, "Now": 45, "Marked": 16, "Type": 22, "Severity": 11}
+    listing = Listing(book, "Redelivery", [Column(title, width) for title, width in widths.items()])
+    for own in open_first(report.redelivery):
+        where = (own.id, own.doc, own.system, own.target_lang)
+        values = (OUTCOMES[own.outcome], own.reason, *where, own.before, own.after, own.quote, own.type, own.severity)
+        sheet, row = listing.next_row()
+        styles = ["text rtl" if runs_right_to_left(own.target_lang, text or "") else "text" for text in values]
+        book.row(sheet, row, values, styles)
+        make_room(sheet, row, max(map(lines_in, (text or "" for text in values), widths.values())))
+    listing.finish()

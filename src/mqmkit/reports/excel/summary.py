@@ -1,0 +1,118 @@
+"""The first sheet: the verdict, and the score of each system and language."""
+
+from collections.abc import Iterator
+
+from mqmkit.analysis.scorecard import Totals
+from mqmkit.core import responses as words
+from mqmkit.core.profile import CRITICAL
+from mqmkit.reports.base import Block, Report
+from mqmkit.reports.excel.book import Book, Formula, Sheet, Value, cell
+from mqmkit.reports.excel.lists import Issues
+from mqmkit.reports.excel.profile import Cells
+from mqmkit.reports.excel.types import Table
+from mqmkit.reports.naming import about, caveats, documents_block, name_of
+from mqmkit.reports.redelivery_text import summary
+
+_COLUMNS = {
+    "Translation": "text bold",
+    "Verdict": "text bold centre",
+    "Score": "points bold right",
+    "Calibrated score": "points right",
+    "Penalty points": "points",
+    "Points allowed": "points right",
+    "Critical marks": "count",
+    "Words rated": "count",
+    "Segments rated": "count",
+    "Unrated or failed": "count",
+}
+_HEADER = 5
+_HOW_TO = (
+    f"Vendor: on {words.ISSUES_SHEET}, choose {words.AGREE} or {words.DISAGREE} under {words.RESPONSE}, and say why"
+    " beside it. You may sort and filter.",
+    f"Reviewer: under {words.DECISION}, choose {words.KEEP}, {words.REMOVE} or a severity. The score follows.",
+    "A hidden sheet holds these texts and marks again, so that mqmkit can import the workbook.",
+)
+
+
+def write(book: Book, sheet: Sheet, report: Report, cells: Cells, table: Table, issues: Issues) -> None:
+    card, judged = report.card, report.profile.pass_rule is not None
+    sheet.set_column(0, 0, 30)
+    sheet.set_column(1, 1, 19)
+    sheet.set_column(2, len(_COLUMNS) - 1, 11)
+    book.row(sheet, 0, [f"Quality scorecard: {report.name}"], "title")
+    book.row(sheet, 1, [" · ".join(f"{name}: {value}" for name, value in about(report))], "note")
+    last = _HEADER + len(card.systems)
+    sheet.set_row(3, 34)
+    if judged:
+        failing, waiting, passing = (
+            f'COUNTIF(B{_HEADER + 2}:B{last + 1},"{own}")' for own in ("FAIL", "INCOMPLETE", "PASS")
+        )
+        whole = f'IF({failing}>0,"FAIL",IF(AND({waiting}=0,{passing}>0),"PASS","INCOMPLETE"))'
+        if card.verdict == "incomplete" and card.complete:  # the run did not finish, or nothing is in scope
+            whole = f'IF({failing}>0,"FAIL","INCOMPLETE")'
+        book.row(sheet, 3, ["Verdict", Formula(whole, (card.verdict or "").upper())], "verdict")
+        for verdict in ("pass", "fail", "incomplete"):
+            rule = {"type": "cell", "criteria": "==", "value": f'"{verdict.upper()}"', "format": book.style(verdict)}
+            sheet.conditional_format(3, 1, last, 1, rule)
+    else:
+        book.row(sheet, 3, [f"The profile {card.profile} has no pass rule, so there is no verdict."], "note")
+    sheet.set_row(_HEADER, 32)
+    book.row(sheet, _HEADER, list(_COLUMNS), ["header", "header centre", *["header right"] * len(_COLUMNS)])
+    for number, totals in enumerate(card.systems):
+        row = _HEADER + 1 + number
+        values = _scores(row, totals, report, cells, table.penalties[number], table.criticals[number])
+        book.row(sheet, row, values, list(_COLUMNS.values()))
+    row = last + 1
+    for note in caveats(report):
+        book.row(sheet, row := row + 1, [note], "note")
+    for block in _blocks(report):
+        book.row(sheet, row := row + 2, [block.title], "heading")
+        for line in block.text.splitlines():
+            book.row(sheet, row := row + 1, [line], "note")
+        if block.header:
+            book.row(sheet, row := row + 1, block.header, ["header", *["header right"] * len(block.header)])
+        for own in block.rows:
+            styles = ["count" if isinstance(value, int) else "points right" for value in own[1:]]
+            book.row(sheet, row := row + 1, own, ["text", *styles])
+    book.row(sheet, row := row + 2, ["Answers"], "heading")
+    for label, title in (("Responses so far", words.RESPONSE), ("Decisions so far", words.DECISION)):
+        book.row(sheet, row := row + 1, [label, Formula(issues.filled(title), 0)], ["text", "count"])
+    for line in ("", *_HOW_TO, "", f"Signature: {card.signature}"):
+        book.row(sheet, row := row + 1, [line], "note")
+
+
+def _blocks(report: Report) -> Iterator[Block]:
+    yield from report.blocks
+    if report.redelivery:
+        yield Block("Redelivery", "\n".join(summary(report.redelivery)))
+    if block := documents_block(report.card):
+        yield block._replace(title=f"{block.title}, as sent", rows=block.rows[:100_000])
+
+
+def _scores(row: int, totals: Totals, report: Report, cells: Cells, total: str, criticals: str) -> list[Value]:
+    penalty, allowed, critical, size = (cell(row, column).replace("$", "") for column in (4, 5, 6, 7))
+    waiting = totals.unrated + totals.failed
+    verdict: Value = "INCOMPLETE" if totals.verdict == "incomplete" else "–"
+    score: Value = "–"
+    calibrated: Value = "–"
+    allowance: Value = "–"
+    if totals.raw_score is not None:
+        score = Formula(f"MAX(0,100-100*{penalty}/MAX(1,{size}))", totals.raw_score)
+    if totals.allowed_penalty is not None and totals.calibrated_score is not None:
+        rule = cells.rule
+        curve = f"{rule['a']}*LN(1+{rule['b']}*MAX(1,{size}))" if "a" in rule else ""
+        allowance = Formula(curve or f"{rule['acceptable']}*MAX(1,{size})/1000", totals.allowed_penalty)
+        calibrated = Formula(f"100-{penalty}*(100-{rule['threshold']})/{allowed}", totals.calibrated_score)
+        if totals.verdict and not waiting:
+            fails = f'OR(AND({critical}>0,{rule["critical"]}="yes"),{penalty}>{allowed}*(1+1E-9))'
+            verdict = Formula(f'IF({fails},"FAIL","PASS")', totals.verdict.upper())
+    marks = sum(own.count for own in totals.issues if own.severity == CRITICAL and own.penalty > 0)
+    figures = [
+        Formula(total, totals.penalty),
+        allowance,
+        Formula(criticals, marks),
+        totals.words,
+        totals.rated,
+        waiting,
+    ]
+    return [name_of(totals) or report.name, verdict, score, calibrated, *figures]

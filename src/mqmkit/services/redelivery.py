@@ -1,0 +1,160 @@
+"""A redelivery: a project that takes over the reviews of the one before, and knows what became of their errors."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from itertools import count
+
+import msgspec
+from msgspec.structs import replace
+
+from mqmkit.analysis.redelivery import EarlierError, Redelivery, fate, likeness, paired, revised
+from mqmkit.core.errors import InputError, MqmkitError
+from mqmkit.core.languages import fits
+from mqmkit.core.model import Issue, Rating, Translation
+from mqmkit.core.options import ImportOptions
+from mqmkit.core.scoring import is_error
+from mqmkit.reports.highlights import plain, quoted
+from mqmkit.services.editing import rewrite_many
+from mqmkit.services.views import View, view_of
+from mqmkit.services.workspace import change_settings, delete_project, project_by_id
+from mqmkit.store import history, projects, translations
+from mqmkit.store.database import Store
+from mqmkit.store.positions import chunks
+from mqmkit.store.projects import Project
+
+# Kept among the project's files, so that it outlives the previous project. No import takes a name with a dot first.
+RECORD = ".mqmkit/redelivery.json"
+_PART_BYTES = 1 << 21
+
+
+def inherited(previous: Project, options: ImportOptions) -> ImportOptions:
+    """The previous project's options as defaults. The caller passes its profile on, and `link` its glossary."""
+    if options.get("mode", previous.mode) != previous.mode:
+        raise InputError(f"{previous.name} is in {previous.mode} mode, and so must its redelivery be; leave out --mode")
+    if previous.settings.blind:
+        raise InputError(f"{previous.name} has a blind campaign open, whose ratings nobody may see; close it first")
+    return {"client": previous.client, "mode": previous.mode, "unfinished": previous.settings.unfinished, **options}
+
+
+def free_name(store: Store, name: str) -> str:
+    """A redelivery's file is mostly named as the first was."""
+    with store.read() as db:
+        names = (name if number == 1 else f"{name[:190]}-{number}" for number in count(1))
+        return next(own for own in names if not projects.named(db, own))
+
+
+def link(store: Store, project: Project, previous: Project, author: str) -> Project:
+    """For a project that was just imported. If this fails, the project is deleted again."""
+    try:
+        return _link(store, project, previous, author)
+    except BaseException:
+        with suppress(MqmkitError):
+            delete_project(store, project)
+        raise
+
+
+def _link(store: Store, project: Project, previous: Project, author: str) -> Project:
+    old, new = (list(map(likeness, translations.stream(store, own.id, own.size, ()))) for own in (previous, project))
+    same, changed = paired(old, new)
+    later = same | changed
+    scored, unfinished = view_of(store, previous).layers, previous.settings.unfinished
+    with store.write() as db:
+        change = history.begin(db, project.id, f"keep the reviews of {previous.name}", author)
+        kinds = projects.layer_kinds(db, previous.id)
+        if not projects.glossary(db, project.id):
+            projects.set_glossary(db, project.id, projects.glossary(db, previous.id))
+    errors: list[EarlierError] = []
+    reviews = 0
+    for block in chunks(translations.stream(store, previous.id, previous.size)):
+        kept: dict[str, dict[int, Rating]] = {}
+        for own in block:
+            for rating in own.ratings if own.position in same else ():
+                if rating.rated:
+                    kept.setdefault(rating.layer, {})[same[own.position]] = rating
+        reviews += len({at for by_place in kept.values() for at, own in by_place.items() if own.state == "reviewed"})
+        for layer, ratings in kept.items():
+            project, paths = _with_types(store, project, ratings.values())
+            with store.write() as db:
+                projects.add_layers(db, project.id, {layer: kinds[layer]})
+            rewrite_many(store, project, layer, sorted(ratings), change, partial(_taken_over, ratings, paths))
+        marked = [
+            (own, issue)
+            for own in block
+            for rating in own.ratings
+            if rating.layer in scored and rating.rated and own.in_scope(unfinished)
+            for issue in filter(is_error, rating.issues)
+        ]
+        now = _at(store, project, {later[own.position] for own, _ in marked if own.position in later}, ())
+        errors += (_earlier(project, issue, own, now.get(later.get(own.position, 0))) for own, issue in marked)
+    counts = (len(same), len(changed), len(new) - len(later), len(old) - len(later), reviews)
+    record = msgspec.json.encode(Redelivery(previous.name, *counts, errors=tuple(errors)))
+    with store.write() as db:
+        for part, start in enumerate(range(0, len(record), _PART_BYTES)):
+            projects.add_file_part(db, project.id, RECORD, "", part, record[start : start + _PART_BYTES])
+    return change_settings(store, project, scored=previous.settings.scored)
+
+
+def _with_types(store: Store, project: Project, ratings: Iterable[Rating]) -> tuple[Project, dict[str, str]]:
+    """The project with the types that the ratings use, and each one's path in its catalog."""
+    issues = [issue for rating in ratings for issue in rating.issues]
+    for severity in {issue.severity for issue in issues if issue.severity}:
+        project.profile.require_severity(severity)
+    used = sorted({issue.type for issue in issues})
+    if lacking := [path for path in used if path not in project.profile.types]:
+        with store.write() as db:
+            projects.add_types(db, project.id, lacking)
+        project = project_by_id(store, project.id)
+    return project, {path: project.profile.with_type(path)[1].path for path in used}
+
+
+def _taken_over(
+    kept: Mapping[int, Rating], paths: Mapping[str, str], translation: Translation, own: Rating
+) -> Rating | None:
+    earlier = kept[translation.position]
+    if own.rated and earlier.state != "reviewed":
+        return None
+    return replace(earlier, issues=tuple(replace(issue, type=paths[issue.type]) for issue in earlier.issues))
+
+
+def _earlier(project: Project, issue: Issue, old: Translation, new: Translation | None) -> EarlierError:
+    outcome, reason, span = fate(issue, old, new)
+    names = (old.segment.id, old.segment.doc, (new or old).system, (new or old).target_lang)
+    mark = (project.profile.with_type(issue.type)[1].path, issue.severity, quoted(old, issue), issue.comment)
+    texts = (plain(old, "target"), plain(new, "target") if new else None)
+    return EarlierError(outcome, reason, *names, *mark, *texts, new.position if new else None, span)
+
+
+def _at(store: Store, project: Project, positions: Iterable[int], layers: Iterable[str]) -> dict[int, Translation]:
+    with store.read() as db:
+        return {own.position: own for own in translations.read(db, project.id, sorted(positions), tuple(layers))}
+
+
+def redelivery_of(store: Store, project: Project, view: View | None = None) -> Redelivery | None:
+    """What became of the previous delivery's errors, by the texts and by this project's ratings as they are now."""
+    with store.read() as db:
+        record = b"".join(projects.file_parts(db, project.id, RECORD))
+    if not record:
+        return None
+    stored = msgspec.json.decode(record, type=Redelivery)
+    view = view or view_of(store, project)
+    left_out = {path for excluded in view.excluded_types for path in view.profile.subtree(excluded)}
+    shown = [
+        own
+        for own in stored.errors
+        if view.system in (None, own.system)
+        and fits(view.target_lang or "", own.target_lang)
+        and own.type not in left_out
+    ]
+
+    def errors() -> Iterator[EarlierError]:
+        for chunk in chunks(shown):
+            now = _at(store, project, {own.position for own in chunk if own.position}, view.layers)
+            for own in chunk:
+                outcome, reason = revised(own, now[own.position]) if own.position in now else (own.outcome, own.reason)
+                yield replace(own, outcome=outcome, reason=reason)
+
+    told = tuple(errors())
+    counts: Counter[str] = Counter(own.outcome for own in told)
+    return replace(stored, errors=told, **counts)

@@ -1,0 +1,126 @@
+import json
+from pathlib import Path
+
+import openpyxl
+import pytest
+from msgspec.structs import replace
+
+from mqmkit.analysis.redelivery import fate
+from mqmkit.api.scores import redelivery
+from mqmkit.core.model import CODE, Code, Issue
+from mqmkit.services.workspace import all_projects, project_named
+from mqmkit.store import projects
+from tests.building import jsonl, mqmkit, stored, translation
+
+
+def line(source, target, quote=None, **more):
+    at = target.index(quote) if quote else 0
+    marks = [{"type": "Mistranslation", "severity": "major", "start": at, "end": at + len(quote)}] if quote else []
+    return {
+        "source": source,
+        "target": target,
+        "target_lang": "de",
+        **({} if quote is None else {"issues": marks}),
+        **more,
+    }
+
+
+@pytest.fixture
+def first(store, tmp_path):
+    Path("terms.csv").write_text("source,target\ndoor,Tür\n", encoding="utf-8")
+    lines = [
+        line("Take 2 tablets.", "20 Tabletten nehmen.", "20"),
+        line("Open it.", "Schließe es.", "Schließe"),
+        line("Yes", "Ja", ""),
+        line("Wait 5 days.", "Warte 6 Tage.", "6"),
+        line("Goodbye", "Hallo", "Hallo"),
+    ]
+    options = ("--client", "acme", "--profile", "dqf", "--glossary", "terms.csv")
+    assert mqmkit("import", jsonl(tmp_path / "job.jsonl", *lines), *options).exit_code == 0
+    again = [("New", "Neu"), ("Wait 5 days.", "Warte 7 Tage."), ("Yes", "Ja"), ("Open it.", "Schließe es.")]
+    return jsonl(tmp_path / "job.jsonl", *(line(*own) for own in [*again, ("Take 2 tablets.", "2 Tabletten nehmen.")]))
+
+
+def test_it_keeps_reviews_and_settings_though_ids_and_order_moved(store, first):
+    result = mqmkit("import", first, "--previous", "job")
+    assert "2 unchanged, 2 changed, 1 new, 1 gone; 2 reviews kept" in result.stdout
+    assert "2 fixed, 1 still there, 1 cannot be told" in result.stdout
+    project = project_named(store, "job-2")
+    ratings = [own.rating("main") for own in stored(store, project)]
+    assert [own.penalty for own in ratings] == [None, None, 0, 5, None]
+    with store.read() as db:
+        assert (project.client, project.profile.name, len(projects.glossary(db, project.id))) == ("acme", "dqf", 1)
+
+
+def test_changed_words_that_are_marked_again_are_still_there(first):
+    told = json.loads(mqmkit("import", first, "--previous", "job", "--marker", "rules", "--json").stdout)["redelivery"]
+    outcomes = {own["quote"]: own["outcome"] for own in told["errors"]}
+    assert outcomes == {"20": "fixed", "Schließe": "still_there", "6": "still_there", "Hallo": "unknown"}
+
+
+def test_the_comparison_outlives_the_previous_project_in_every_report(first):
+    mqmkit("import", first, "--previous", "job", "--name", "again", "--profile", "core", "--client", "other")
+    assert mqmkit("delete", "job", "--yes").exit_code == 0
+    assert json.loads(mqmkit("score", "again", "--json", "-o", "x.xlsx").stdout)["redelivery"]["fixed"] == 2
+    assert "2 fixed" in mqmkit("score", "again", "-o", "x.html").stdout
+    assert "2 fixed" in Path("x.html").read_text(encoding="utf-8")
+    outcomes = [row[0] for row in openpyxl.load_workbook("x.xlsx")["Redelivery"].values]
+    assert outcomes == ["Outcome", "still there", "cannot be told", "fixed", "fixed"]
+    assert redelivery("again").previous == "job"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["jbo"], "did you mean"),
+        (["job", "--mode", "classic"], "mqm mode"),
+        (["job", "--profile", "j2450"], "no severity"),
+    ],
+)
+def test_a_refusal_stores_nothing(store, first, arguments, message):
+    result = mqmkit("import", first, "--previous", *arguments)
+    assert (result.exit_code, message in result.stderr, len(all_projects(store))) == (2, True, 1)
+
+
+def test_equal_texts_keep_their_own_reviews_by_key_system_and_language(store, tmp_path):
+    places = [{"key": "verb"}, {"key": "state"}, {"key": "verb", "system": "b"}, {"key": "verb", "target_lang": "nl"}]
+    quotes = ["O", "", "Of", "Off"]
+    mqmkit(
+        "import",
+        jsonl(tmp_path / "a.jsonl", *(line("Open", "Offen", q, **at) for q, at in zip(quotes, places, strict=True))),
+    )
+    mqmkit(
+        "import", jsonl(tmp_path / "b.jsonl", *(line("Open", "Offen", **at) for at in places[::-1])), "--previous", "a"
+    )
+    kept = ["".join(map(own.quote, own.rating("main").issues)) for own in stored(store, project_named(store, "b"))]
+    assert kept == quotes[::-1]
+
+
+@pytest.mark.parametrize(
+    ("marked", "now", "outcome"),
+    [
+        ("Nimm [20] Stück", "Nimm 200 Stück", "fixed"),
+        ("Nimm [20] Stück", "Bitte nimm 20 Tabletten", "still_there"),
+        ("Das ist [sehr ]gut", "Das ist gut", "fixed"),
+        ("Er kam [gestern] mit dem Zug an", "Er kam mit dem Zug gestern an", "unknown"),
+        ("[河岸]周一提高了利率", "银行周一提高了利率", "fixed"),
+        ("[河岸]周一提高了利率", "河岸周二提高了利率", "still_there"),
+        ("Warte[] bis morgen", "Warte, bis morgen", "fixed"),
+        ("Nimm [20] Stück", " ", "unknown"),
+    ],
+)
+def test_what_the_texts_tell(marked, now, outcome):
+    issue = Issue("Style", "minor", "target", marked.index("["), marked.index("]") - 1)
+    old = translation("s", marked.replace("[", "").replace("]", ""))
+    assert fate(issue, old, translation("s", now))[0] == outcome
+    assert fate(replace(issue, side="source"), old, translation("s", now))[0] == "unknown"
+
+
+def test_codes_count_by_what_they_stand_for_not_by_their_numbers():
+    def coded(source_keys, target_keys):
+        own = translation(CODE * 2, f"a{CODE}b{CODE}", codes=tuple(Code("", key) for key in target_keys))
+        return replace(own, segment=replace(own.segment, codes=tuple(Code("", key) for key in source_keys)))
+
+    issue = Issue("Style", "minor", "target", 1, 2)
+    assert fate(issue, coded("12", "19"), coded("56", "58"))[0] == "still_there"
+    assert fate(issue, coded("12", "92"), coded("12", "12"))[0] == "fixed"
