@@ -68,8 +68,9 @@ class Background:
             for run in runs.runs_of(self.store, project):
                 if run.state == "running":
                     raise ConflictError("a run is under way; wait for it, or cancel it")
-                if run.id in self._runs and not self._runs[run.id].over.wait(3):
-                    raise ConflictError("the last run is still stopping; try again in a moment")
+                if child := self._runs.get(run.id):  # cancelled, it may still be waiting for replies
+                    child.stop()
+                    child.over.wait()
             run = runs.begin_run(self.store, project, marker, author, replace_all=replace_all)
             self._runs[run.id] = self.spawn(_execute, self.store.location, run, then=partial(self._ended, run.id))
         return Started(run)

@@ -80,10 +80,7 @@ def marker_from(choice: MarkerChoice, mode: Mode, assigned: MarkOptions | None =
     assert marker is not None
     endpoint = dict.fromkeys(_OF_AN_ENDPOINT) | (_endpoint(choice) if "llm" in names else {})
     markers = tuple(name.lower() for name in choice.markers)
-    marker = replace(marker, markers=markers, threshold=choice.threshold, style_notes=choice.style_notes, **endpoint)
-    if "llm" in names:
-        host_of(marker)
-    return marker
+    return replace(marker, markers=markers, threshold=choice.threshold, style_notes=choice.style_notes, **endpoint)
 
 
 def _endpoint(choice: MarkerChoice) -> dict[str, Any]:
@@ -93,11 +90,11 @@ def _endpoint(choice: MarkerChoice) -> dict[str, Any]:
     model = (choice.model or "").strip() or options.get("model")
     if not model:
         raise InputError("an LLM marker needs a model; give its name")
-    if options.keys().isdisjoint({"provider", "base_url"}) and model != options["model"]:
-        # The settings name the endpoint only through the model, so another model could send the text elsewhere.
-        if host_of(MarkOptions(model=model)) != (host := host_of(MarkOptions(**options))):
-            raise InputError(f"{host} does not serve the model {model!r}; check its name")
-    return options | {"model": model}
+    # Where the settings name the endpoint only through their model, another model could send the text elsewhere.
+    chosen, host = options | {"model": model}, host_of(MarkOptions(**{"model": model, **options}))
+    if host_of(MarkOptions(**chosen)) != host:
+        raise InputError(f"{host} does not serve the model {model!r}; check its name")
+    return chosen
 
 
 def described(marker: MarkOptions) -> str:

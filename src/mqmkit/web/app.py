@@ -4,7 +4,6 @@ import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
-from importlib.util import find_spec
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -38,8 +37,7 @@ _STATUS = ((ForbiddenError, 403), (NotFoundError, 404), (ConflictError, 409), (I
 
 
 def routers() -> list[APIRouter]:
-    modules = [import_module(name) for name in ROUTERS if find_spec(name)]
-    return [module.router for module in modules if hasattr(module, "router")]
+    return [import_module(name).router for name in ROUTERS]
 
 
 def create_app(store: Store, secret: str, tickets: set[str] | None = None) -> FastAPI:

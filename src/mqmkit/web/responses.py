@@ -58,7 +58,7 @@ def refusal(request: Request, status: int, message: str) -> Response:
     """JSON for the API, and a page for a browser that follows a link, a download's too."""
     if request.scope["path"].startswith("/api/") and request.headers.get("sec-fetch-dest") != "document":
         return Json(Problem(message), status)
-    frame = {"project": None, "workspace_links": [], "project_links": [], "version": VERSION}
+    frame: dict[str, Any] = {"project": None, "workspace_links": [], "project_links": [], "version": VERSION}
     heading = _HEADINGS.get(status, HTTPStatus(status).phrase.capitalize())
     html = templates.get_template("error.html").render(frame, status=status, heading=heading, message=message)
     return HTMLResponse(html, status)

@@ -5,14 +5,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Response
 
-from mqmkit.analysis.scorecard import Scorecard
-from mqmkit.core.model import Record
 from mqmkit.core.profile_xml import DEFAULT_PROFILE, parse_profile, profile_to_xml
 from mqmkit.services import profiles
 from mqmkit.services.access import Permission
+from mqmkit.services.profile_preview import ProfilePreview, preview
 from mqmkit.services.profiles import ProfileSummary
-from mqmkit.services.scoring import scorecard
-from mqmkit.services.views import view_of
 from mqmkit.web.calls import Call, Viewing, on_workspace
 from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json, page
@@ -32,12 +29,6 @@ class ProfileXml:
 class ProfileToSave:
     xml: str
     overwrite: bool = False
-
-
-class ProfilePreview(Record, frozen=True):
-    frozen: Scorecard
-    edited: Scorecard
-    missing_types: list[str]  # the project's, which the edited profile lacks: they cost what their parent does
 
 
 @router.get("/profiles", include_in_schema=False)
@@ -96,8 +87,4 @@ def get_frozen_profile(call: Viewing) -> Json:
 @router.post("/api/projects/{project_id}/profile/preview", responses=returns(ProfilePreview))
 def preview_profile(call: Viewing, profile: ProfileXml) -> Json:
     """A project's scores as they are, and as they would be under another profile. Nothing is changed."""
-    store, project, edited = call.store, call.project, parse_profile(profile.xml, "XML")
-    frozen = scorecard(store, project)
-    used = dict.fromkeys(cell.type for totals in frozen.systems for cell in totals.issues)
-    card = scorecard(store, project, view_of(store, project, profile=edited))
-    return Json(ProfilePreview(frozen, card, [path for path in used if path not in edited.types]))
+    return Json(preview(call.store, call.project, parse_profile(profile.xml, "XML")))

@@ -144,10 +144,12 @@ form.addEventListener("keydown", (event) => {
   preview();
 });
 
-picker.addEventListener("change", () => {
-  upload.add([...(picker.files ?? [])]);
+function takePicked() {
+  if (picker.files?.length) upload.add([...picker.files]);
   picker.value = "";
-});
+}
+picker.addEventListener("change", takePicked);
+takePicked(); // any that were chosen before this script had loaded
 // Anywhere on the page: a near miss would open the file in place of the wizard.
 for (const kind of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   document.addEventListener(kind, (event) => {

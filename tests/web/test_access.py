@@ -1,0 +1,55 @@
+"""Every route has a rule, the rule is enforced, and the API is described."""
+
+import json
+import re
+
+import pytest
+from fastapi import APIRouter
+
+from mqmkit.services import access
+from mqmkit.services.access import Permission, Role
+from mqmkit.web.app import routers
+from mqmkit.web.calls import Entering, rule_of
+from tests.web.helpers import REVIEWED, ok
+
+ROUTES = [route for router in routers() for route in router.routes]
+
+
+def test_every_route_is_refused_to_one_who_lacks_just_its_permission(client, make_project, monkeypatch):
+    project = make_project(REVIEWED)
+    assert len(ROUTES) > 40
+    for route in ROUTES:
+        monkeypatch.setitem(access._GRANTS, Role.OWNER, frozenset(Permission) - {rule_of(route).permission})
+        path = re.sub(r"\{.*?\}", str(project.id), route.path)
+        for method in route.methods:
+            assert client.request(method, path).status_code == 403, (method, route.path)
+
+
+def test_a_role_with_no_grants_may_do_nothing(client, monkeypatch):
+    monkeypatch.delitem(access._GRANTS, Role.OWNER)
+    assert client.get("/api/projects").status_code == 403
+
+
+def test_a_route_without_a_fitting_rule_is_not_served():
+    router = APIRouter()
+
+    @router.get("/open")
+    def no_rule(): ...
+
+    @router.get("/projects/{project_id}/open")
+    def not_checked_against_its_project(call: Entering, project_id: int): ...
+
+    for route in router.routes:
+        with pytest.raises(TypeError, match="declares no permission"):
+            rule_of(route)
+
+
+def test_the_description_has_every_api_route_once_and_no_loose_reference(client):
+    document = ok(client.get("/api/openapi.json"))
+    operations = [own for path in document["paths"].values() for own in path.values()]
+    in_api = [route for route in ROUTES if route.path.startswith("/api/") and route.name != "openapi_document"]
+    assert sorted(own["operationId"] for own in operations) == sorted({route.name for route in in_api})
+    assert all(own.get("description") for own in operations)
+    assert set(re.findall(r'#/components/schemas/([^"]+)', json.dumps(document))) <= set(
+        document["components"]["schemas"]
+    )

@@ -1,0 +1,157 @@
+"""Uploads, their preview and their import, through the API."""
+
+import io
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from mqmkit.core import limits
+from mqmkit.services import wizard
+from mqmkit.services.demo import DELIVERY
+from mqmkit.services.wizard import ImportChoices
+from mqmkit.store import projects
+from tests.web.helpers import ended_run, ok, score, until
+
+TABLE = "source,target\nTake 2 tablets.,20 Tabletten nehmen.\nOpen the door.,Öffne die Pforte.\n"
+ODD = "Delivery of May\n\nZeile;Vorlage;Lieferung\n1;Good morning;Guten Morgen\n2;Good night;Gute Nacht\n"
+
+
+def upload(client, files):
+    path = f"/api/uploads/{ok(client.post('/api/uploads'))['id']}"
+    for name, content in files.items():
+        ok(client.put(f"{path}/files/{name}", content=content))
+    return path
+
+
+def imported(client, path, **choices):
+    ok(client.post(f"{path}/import", json=choices))
+    return until(lambda: (status := ok(client.get(f"{path}/import")))["state"] != "running" and status)
+
+
+@pytest.fixture
+def preview(tmp_path):
+    """What the child process does, without one."""
+
+    def preview(files, **choices):
+        (folder := tmp_path / "1").mkdir(exist_ok=True)
+        for name, content in files.items():
+            (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return wizard.preview(None, folder, list(files), ImportChoices(**choices))
+
+    return preview
+
+
+def texts(seen):
+    assert not seen.problem
+    return [(row.source, row.target) for row in seen.sample.rows]
+
+
+def test_an_import_runs_its_marker_with_the_glossary_and_leaves_no_file(client, own_home):
+    path = upload(client, {"job.csv": TABLE, "glossary.csv": "en,de\ndoor,Tür\n"})
+    status = imported(client, path, source_lang="English", target_lang="de", marker={"markers": ["rules"]})
+    run = ended_run(client, status["project_id"])
+    assert (run["state"], run["totals"]["issues"]) == ("done", 2)
+    assert score(client, status["project_id"]) < 100
+    assert [own["name"] for own in ok(client.get("/api/projects"))] == ["job"]
+    assert not list((own_home / "uploads").iterdir())
+    assert client.post(f"{path}/import", json={}).status_code == 409
+
+
+def test_a_failed_import_says_why_in_the_pages_words_and_can_be_tried_again(client, own_home):
+    path = upload(client, {"odd.csv": ODD})
+    error = imported(client, path)["error"]
+    assert error.startswith("odd.csv, line") and "under Columns" in error
+    assert "--" not in error and str(own_home) not in error
+    assert ok(client.get("/api/projects")) == []
+    status = imported(client, path, column=["source=Vorlage", "target=Lieferung"])
+    assert ok(client.get(f"/api/projects/{status['project_id']}"))["translations"] == 2
+
+
+def test_a_cancelled_import_leaves_nothing(client, store):
+    path = upload(client, {"long.csv": "source,target\n" + "One more line.,Noch eine Zeile.\n" * 400_000})
+    ok(client.post(f"{path}/import", json={}))
+    until(lambda: ok(client.get(f"{path}/import"))["read"] > 2000)
+    assert ok(client.delete(f"{path}/import"))["state"] == "failed"
+    with store.read() as db:
+        assert not projects.published(db) and not projects.hidden_since(db, float("inf"))
+
+
+def test_what_can_be_refused_at_once_is(client, make_project, monkeypatch):
+    make_project([{"target": "a"}], name="taken")
+    path = upload(client, {"job.csv": TABLE})
+    for choices, status in (
+        ({"name": "taken"}, 409),
+        ({"marker": {"markers": ["llm"], "model": "any"}}, 400),
+        ({"marker": {"markers": ["rules"]}, "mode": "classic"}, 400),
+        ({"nmae": "typo"}, 422),
+    ):
+        assert client.post(f"{path}/import", json=choices).status_code == status
+    for name in ("%2E%2E", "a%5Cb.csv", "C:job.csv", "nul", "a%00b", "x" * 300):
+        assert client.put(f"{path}/files/{name}", content="a").status_code == 400
+    monkeypatch.setattr(limits, "FILE_BYTES", 10)
+    assert client.put(f"{path}/files/large.csv", content=iter([TABLE.encode()])).status_code == 413
+    assert client.delete(f"{path}/files/large.csv").status_code == 404
+
+
+def test_columns_are_offered_where_no_header_is_known(preview):
+    seen = preview({"odd.csv": ODD})
+    assert seen.problem and not seen.table.recognised
+    assert [(c.header, c.example) for c in seen.table.columns][1] == ("Vorlage", "Good morning")
+    seen = preview({"odd.csv": ODD}, column=["source=Vorlage", "target=Lieferung", "ignore=Zeile"])
+    assert texts(seen) == [("Good morning", "Guten Morgen"), ("Good night", "Gute Nacht")]
+
+
+def test_known_columns_can_be_swapped_and_the_header_stays_a_header(preview):
+    seen = preview({"job.csv": TABLE}, column=["source=2", "target=1"])
+    assert texts(seen) == [("20 Tabletten nehmen.", "Take 2 tablets."), ("Öffne die Pforte.", "Open the door.")]
+    assert [column.role for column in seen.table.columns] == ["target", "source"]
+
+
+def test_a_workbooks_sheet_can_be_chosen(preview):
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(content := io.BytesIO()) as book:
+        book.add_worksheet("Cover").write(0, 0, "Delivery")
+        for name, word in (("May", "Mai"), ("June", "Juni")):
+            sheet = book.add_worksheet(name)
+            sheet.write_row(0, 0, ["English", "German"])
+            sheet.write_row(1, 0, [name, word])
+    seen = preview({"job.xlsx": content.getvalue()})
+    assert seen.table.sheets == ["Cover", "May", "June"] and seen.table.recognised and seen.sample.count == 2
+    assert texts(preview({"job.xlsx": content.getvalue()}, sheet="June")) == [("June", "Juni")]
+
+
+@pytest.mark.parametrize(
+    ("target", "source", "reference"), [("deepl.txt", "source.txt", "ref.txt"), ("a.de", "a.en", "human_reference.txt")]
+)
+def test_text_files_get_their_roles_from_their_names(preview, target, source, reference):
+    files = {target: "Hallo\n", source: "Hello\n", reference: "Guten Tag\n"}
+    seen = preview(files)
+    assert texts(seen) == [("Hello", "Hallo")] and seen.sample.rows[0].reference == "Guten Tag"
+    assert texts(preview(files, roles={target: "source", source: "translation"})) == [("Hallo", "Hello")]
+
+
+def test_a_zip_brings_its_languages_and_its_profile(preview):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("job.en-de.csv", TABLE)
+        archive.writestr("QM_Subsegment_Issues.xml", '<issues name="theirs"><issue type="Wrong"/></issues>')
+    sample = preview({"job [1].zip": content.getvalue()}).sample
+    assert (sample.source_langs, sample.target_langs, sample.profile.name) == (["en"], ["de"], "theirs")
+
+
+def test_a_profile_is_a_name_and_never_a_path(preview, tmp_path):
+    (path := tmp_path / "mine.xml").write_text('<issues><issue type="A"/></issues>', encoding="utf-8")
+    assert "no saved profile" in preview({"job.csv": TABLE}, profile=str(path)).problem
+    assert "no language" in preview({"job.csv": TABLE}, target_lang="Dothraki").problem
+
+
+def test_the_script_in_the_docs_works(live, tmp_path, monkeypatch, capsys):
+    page = (Path(__file__).parents[2] / "docs/http-api.md").read_text(encoding="utf-8")
+    shutil.copy(DELIVERY, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    for name, value in (("MQMKIT_URL", live.url), ("MQMKIT_TOKEN", live.secret), ("no_proxy", "127.0.0.1")):
+        monkeypatch.setenv(name, value)
+    exec(page.partition("```python")[2].partition("```")[0], {})
+    assert capsys.readouterr().out == "fail\n"
