@@ -5,7 +5,8 @@ translate-toolkit is GPL, so it gets an environment of its own:
     uv venv PEER && uv pip install --python PEER translate-toolkit
     python benchmarks/xliff_read.py --peer PEER/bin/python
 
-Each reader runs in a fresh process, in turns; the figures are each one's best time and its peak memory.
+Each reader runs in a fresh process, in turns. Both use one core, so the figures are each one's best processor time
+and its peak memory.
 Memory is read through `resource`, which Windows lacks.
 """
 
@@ -20,9 +21,9 @@ from pathlib import Path
 MEASURE = """
 import json, resource, sys, time
 {imports}
-start, units, codes = time.perf_counter(), 0, 0
+start, units, codes = time.process_time(), 0, 0
 {work}
-seconds = time.perf_counter() - start
+seconds = time.process_time() - start
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 print(json.dumps([seconds, peak, units, codes]))
 """

@@ -47,6 +47,16 @@ def test_a_placeholder_and_a_word_inside_a_pair_are_both_kept(load):
     assert keys(own.codes) == ["2", "1", "1"]
 
 
+def test_codes_that_differ_only_in_their_id_keep_their_own(load):
+    (own,) = load(xliff1(unit('<g id="1" ctype="x-h1">a</g><g id="21" ctype="x-h1">b</g><x id="3"/><x id="4"/>')))
+    assert [(code.markup, code.key, code.label) for code in own.segment.codes[2:]] == [
+        ('<g id="21" ctype="x-h1">', "21", "<h1>"),
+        ("</g>", "21", "</h1>"),
+        ('<x id="3"/>', "3", ""),
+        ('<x id="4"/>', "4", ""),
+    ]
+
+
 def test_an_escaped_ampersand_is_one_character(load):
     escaped, literal = load(xliff1(unit("R&amp;D", "F&#38;E") + unit("<![CDATA[R&D]]>", "<![CDATA[F&E]]>")))
     assert texts([escaped]) == texts([literal]) == [("R&D", "F&E")]
@@ -59,6 +69,7 @@ def test_a_target_may_have_codes_that_the_source_lacks(load):
 
 def test_html_left_in_a_text_is_kept_as_codes(load):
     (own,) = load(xliff1(unit("<em>Stop</em><br/>", "Halt")))
+    assert texts(load(xliff1(unit("<b/>a<b>c</b>")))) == [("¤a¤c¤", "")]
     assert (texts([own]), labels(own.segment.codes)) == ([("¤Stop¤¤", "Halt")], ["<em>", "</em>", "<br/>"])
 
 
@@ -192,6 +203,13 @@ def test_phrase(load):
         ("close", "<b}"),
     ]
     assert (first.match_rate, first.locked, second.match_rate, second.locked) == (57, False, None, True)
+
+
+def test_phrase_s_key_and_note_hold_for_their_group_only(load):
+    contexts = '<context context-type="x-key">menu.open</context><context context-type="x-key-note">A verb.</context>'
+    body = f"<group><context-group>{contexts}</context-group>{unit('a')}</group><group>{unit('b')}</group>"
+    found = load(xliff1(body, PHRASE))
+    assert [(own.segment.key, own.segment.note) for own in found] == [("menu.open", "A verb."), ("", "")]
 
 
 def test_worldserver(load):

@@ -13,6 +13,7 @@ from mqmkit.formats.xml.names import SHORT, Element, all_text, attributes
 
 Kind = Literal["open", "close", "standalone"]
 Codes = tuple[Code, ...]
+Ends = tuple[Code | None, Code | None]  # of a wrapper
 Labels = Mapping[str, tuple[str, str]]  # a definition's id, to its text for an opening or lone code and a closing one
 
 WRAPPERS = frozenset(("g", "pc", "hi"))  # hold text between two codes
@@ -50,18 +51,31 @@ def single(element: Element, labels: Labels) -> Code:
     return Code(markup, key or label or name, kind, label)
 
 
-def wrapper(element: Element, labels: Labels) -> tuple[Code | None, Code | None]:
+def wrapper(element: Element, labels: Labels) -> Ends:
     """Trados cuts a pair at a tracked change, and says which end each part lacks."""
     name, values = SHORT[element.tag], attributes(element)
     key = _key(values) or name
     start = values.get("dispStart") or _defined(labels, values, "dataRefStart", False) or _by_type(values, "open")
     end = values.get("dispEnd") or _defined(labels, values, "dataRefEnd", True) or _by_type(values, "close")
+    start, end = start or values.get("equivStart", ""), end or values.get("equivEnd", "")
     if name not in WRAPPERS:
         start, end = f"<{name}>", f"</{name}>"
     return (
         None if values.get("sdl:start") == "false" else Code(_start(name, values) + ">", key, "open", start),
         None if values.get("sdl:end") == "false" else Code(f"</{name}>", key, "close", end),
     )
+
+
+def renumbered(like: Code | Ends | str, old: str, new: str, labels: Labels) -> Code | Ends | str:
+    """What an element gives that differs from an earlier one only in its id, which is its first attribute."""
+    start, end = labels.get(new) or ("", "")
+    if isinstance(like, tuple):
+        return like[0] and _with_id(like[0], old, new, start), like[1] and _with_id(like[1], old, new, end)
+    return like if isinstance(like, str) else _with_id(like, old, new, start)
+
+
+def _with_id(code: Code, old: str, new: str, label: str) -> Code:
+    return Code(code.markup.replace(old, new, 1), new if code.key == old else code.key, code.kind, label or code.label)
 
 
 def _key(values: Mapping[str, str]) -> str:
@@ -101,6 +115,8 @@ def paired(source: Codes, target: Codes) -> tuple[Codes, Codes]:
     if source == target:
         return (_closed(source),) * 2
     source, target = _closed(source), _closed(target)
+    if len(source) * len(target) > 250_000:  # the search is quadratic, and no sentence has that many: ids must do
+        return source, target
     free = list(_heads(source))
     waiting = []
     for code in _heads(target):

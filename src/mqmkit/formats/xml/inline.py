@@ -1,11 +1,12 @@
 """From mixed content to a text with its codes and marks, and from an offset back to its place in the tree."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from mqmkit.core.model import CODE, Code
-from mqmkit.formats.xml.codes import SINGLES, WRAPPERS, Codes, Kind, Labels, paired, single, wrapper
+from mqmkit.formats.xml.codes import SINGLES, WRAPPERS, Codes, Kind, Labels, paired, renumbered, single, wrapper
 from mqmkit.formats.xml.names import SHORT, XML_SPACE, Element, attributes, inherited
 
 Mark = tuple[Element, int, int]  # an annotation and the span that it covers
@@ -44,10 +45,12 @@ class Inline:
         self.phrase = False  # Phrase writes its codes as text
         self.labels: Labels = {}
         self._known: dict[tuple[Any, ...], Any] = {}  # building a code costs more than all else, and most recur
+        self._shapes: dict[tuple[Any, ...], tuple[str, Any]] = {}  # the same without ids, each with the id it had
         self._loose_ends = False  # whether closing codes are elements of their own, which must find their pairs
 
     def define(self, labels: Labels) -> None:
         self.labels = labels
+        self._shapes.clear()
         self._known.clear()
 
     def read(self, element: Element) -> Content:
@@ -97,15 +100,15 @@ class Inline:
             name = SHORT[child.tag]
             if name in SINGLES or not (name in _KNOWN or child.text or len(child)):
                 key = (name, child.text, *child.items())
-                code = known.get(key) or self._learn_single(key, child)
+                code = known.get(key) or self._learn(key, child, self._single)
                 if type(code) is str:
                     text += code
                 else:
                     found.append(code)
                     text += CODE
             elif name in WRAPPERS or name not in _KNOWN or (name == "em" and child.text):
-                key = (name, *child.items())
-                opening, closing = known.get(key) or self._learn(key, wrapper(child, self.labels))
+                key = (name, False, *child.items())
+                opening, closing = known.get(key) or self._learn(key, child, wrapper)
                 if opening:
                     found.append(opening)
                     text += CODE
@@ -127,18 +130,29 @@ class Inline:
             text += child.tail or ""
         return text
 
-    def _learn(self, key: tuple[Any, ...], learnt: object) -> Any:
-        if len(self._known) > 5000:
+    def _learn(self, key: tuple[Any, ...], element: Element, build: Callable[[Element, Labels], Any]) -> Any:
+        """`key` is the element's name, its content (False for a wrapper), and its attributes."""
+        if len(self._known) > 500:
             self._known.clear()
-        self._known[key] = learnt
+            self._shapes.clear()
+        first = key[2] if len(key) > 2 else ("", "")
+        if key[0] in ("g", "x") and first[0] == "id" and first[1].isdigit() and not key[1]:
+            # Trados gives every code an id of its own, but most differ in nothing else.
+            shape = (key[0], *key[3:])
+            like = self._shapes.get(shape) or self._shapes.setdefault(shape, (first[1], build(element, {})))
+            learnt = renumbered(like[1], like[0], first[1], self.labels)
+        else:
+            learnt = build(element, self.labels)
+        if build is wrapper or not len(element):  # the key does not cover a <sub>
+            self._known[key] = learnt
         return learnt
 
-    def _learn_single(self, key: tuple[Any, ...], element: Element) -> Any:
+    def _single(self, element: Element, labels: Labels) -> Code | str:
         if (ctype := element.get("ctype", "")).startswith(CHARACTER):
             return _character(ctype.removeprefix(CHARACTER))
-        code = single(element, self.labels)
+        code = single(element, labels)
         self._loose_ends |= code.kind == "close"
-        return code if len(element) else self._learn(key, code)  # the key does not cover a <sub>
+        return code
 
     def _with_literals(self, element: Element, text: str, found: list[Code]) -> Codes:
         literal = {at for run in self.runs(element) for at in range(run.start, run.end) if text[at] == CODE}
@@ -152,10 +166,11 @@ class Inline:
             return content, []
         edits: list[Edit] = []
         found = list(old)
+        elements = [match.start() for match in re.finditer(CODE, text)]
 
         def substitute(match: re.Match[str]) -> str:
             if self.phrase:
-                found.insert(len(edits) + text.count(CODE, 0, match.start()), self._phrase_code(match))
+                found.insert(len(edits) + bisect(elements, match.start()), self._phrase_code(match))
                 new = CODE
             else:
                 new = " " if match.start() > 0 and match.end() < len(text) else ""

@@ -33,13 +33,14 @@ _TWO_TAGS = re.compile(r"(<[^<>]+>)(</[^<>]+>)")
 
 class Xliff1(Units):
     UNIT = "trans-unit"
-    HEADERS = ("tag", "cmt-def", "tool")
+    HEADERS = ("tag", "cmt-def", "tool", "context-group")
 
     def __init__(self, stream: Stream) -> None:
         super().__init__(stream)
         self._comments: dict[str, list[str]] = {}
         self._tags: dict[str, tuple[str, str]] = {}
         self._ids_are_keys = False
+        self._context: tuple[Element | None, dict[str | None, str]] = (None, {})  # a group's, by type
         self._parent_limit: tuple[Element | None, int | None] = (None, None)
 
     def start(self, file: Element) -> tuple[str, str]:
@@ -56,6 +57,8 @@ class Xliff1(Units):
             self._tags[element.get("id", "")] = trados.tag_labels(element)
         elif name == "sdl:cmt-def":
             self._comments[element.get("id", "")] = [all_text(comment) for comment in trados.others_comments(element)]
+        elif name == "context-group":
+            self._context = (element.getparent(), {said.get("context-type"): said.text or "" for said in element})
         elif element.get("tool-id") == "com.apple.dt.xcode":
             self._ids_are_keys = self.inline.keep_space = True
 
@@ -94,6 +97,9 @@ class Xliff1(Units):
             parts = self._segments(source, segmented, target)
         unit_id = values.get("id") or str(self.count)
         key = values.get("resname") or (unit_id if self._ids_are_keys else "")
+        if self._context[0] is self._parent:  # Phrase keeps a string's key and its note on the group around it
+            key = key or self._context[1].get("x-key", "")
+            notes.append(self._context[1].get("x-key-note", ""))
         source_lang = self.source_lang or language(source.get(XML_LANG, ""))
         target_lang = self.target_lang or (language(target.get(XML_LANG, "")) if target is not None else "")
         status = self._status(unit, values, target)
