@@ -6,7 +6,9 @@ from enum import StrEnum
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.folders import data_folder
+from mqmkit.services.campaigns.links import holder_of
 from mqmkit.services.importing import local_user
+from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 
 
@@ -19,6 +21,9 @@ class Permission(StrEnum):
     # On one project
     VIEW = "view"  # its texts, its scores and every layer's marks
     REVIEW = "review"  # change marks
+    OPEN_EDITOR = "open the editor"  # on one's remit: with VIEW the whole project, for an annotator their desk
+    MARK = "mark"  # change marks within one's remit
+    ADJUDICATE = "adjudicate"  # see every annotator's marks, and decide those of main
     RUN = "run"  # assign a marker; start and cancel runs
     EXPORT = "export"
     MANAGE = "manage"  # its settings, and undoing anyone's change
@@ -27,15 +32,22 @@ class Permission(StrEnum):
 
 class Role(StrEnum):
     OWNER = "owner"  # the person at this machine
+    ANNOTATOR = "annotator"  # holds a campaign's personal link
+    ADJUDICATOR = "adjudicator"  # the same, once annotation has ended, if the manager chose them
 
 
-_GRANTS: dict[Role, frozenset[Permission]] = {Role.OWNER: frozenset(Permission)}
+_GRANTS: dict[Role, frozenset[Permission]] = {
+    Role.OWNER: frozenset(Permission),
+    Role.ANNOTATOR: frozenset({Permission.OPEN_EDITOR, Permission.MARK}),
+    Role.ADJUDICATOR: frozenset({Permission.OPEN_EDITOR, Permission.ADJUDICATE}),
+}
 
 
 @dataclass(frozen=True)
 class Actor:
     name: str  # the author of their changes
     role: Role
+    linked_to: int | None = None  # the one project that a personal link works for; their layer is `name`
 
 
 class ForbiddenError(InputError):
@@ -44,6 +56,8 @@ class ForbiddenError(InputError):
 
 def allows(actor: Actor, permission: Permission, project: Project | None = None) -> bool:
     """`project` is the one that the permission is wanted on; None for the workspace."""
+    if actor.linked_to is not None and (project is None or project.id != actor.linked_to):
+        return False
     return permission in _GRANTS.get(actor.role, ())
 
 
@@ -52,10 +66,14 @@ def require(actor: Actor, permission: Permission, project: Project | None = None
         raise ForbiddenError(f"you lack the permission to {permission} here; ask whoever runs this server")
 
 
-def identify(credential: str, secret: str) -> Actor | None:
+def identify(credential: str, secret: str, store: Store) -> Actor | None:
     """Whom a link, a cookie or a Bearer token stands for. `secret` is the local user's."""
     if credential and secrets.compare_digest(credential.encode(errors="replace"), secret.encode()):
         return Actor(local_user(), Role.OWNER)
+    if holder := holder_of(store, credential):
+        seat, stage = holder
+        role = Role.ADJUDICATOR if seat.annotator.adjudicates and stage == "adjudication" else Role.ANNOTATOR
+        return Actor(seat.annotator.name, role, seat.project_id)
     return None
 
 

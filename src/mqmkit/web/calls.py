@@ -46,6 +46,8 @@ class _WorkspaceRule(Rule):
 
 class _ProjectRule(Rule):
     def __call__(self, request: Request, project_id: Id) -> ProjectCall:
+        if request.state.actor.linked_to not in (None, project_id):  # refused alike, whether it exists or not
+            access.require(request.state.actor, self.permission)
         project = project_by_id(request.app.state.store, project_id)
         access.require(request.state.actor, self.permission, project)
         return ProjectCall(request, request.app.state.store, request.state.actor, project)

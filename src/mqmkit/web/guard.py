@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mqmkit.core import limits
 from mqmkit.services.access import identify
+from mqmkit.services.campaigns.links import home_of
 from mqmkit.web.responses import refusal
 
 BODY_BYTES = 4_000_000
@@ -70,8 +71,10 @@ class Guard:
             return self._sign_in(request, token, cookie)
         scheme, _, bearer = headers.get("authorization", "").partition(" ")
         credential = bearer.strip() if scheme.lower() == "bearer" else request.cookies.get(cookie, "")
-        if not (actor := identify(credential, self._secret)):
+        if not (actor := identify(credential, self._secret, request.app.state.store)):
             return _not_signed_in(request)
+        if actor.linked_to and request.scope["path"] == "/":
+            return RedirectResponse(home_of(actor.linked_to), 303)
         request.state.actor = actor
         length = headers.get("content-length", "")
         return refusal(request, 413, _too_large(limit)) if length.isdecimal() and int(length) > limit else None
@@ -80,7 +83,7 @@ class Guard:
         if token in self._tickets:
             self._tickets.remove(token)
             token = self._secret
-        if not identify(token, self._secret):
+        if not identify(token, self._secret, request.app.state.store):
             return _not_signed_in(request)
         rest = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != "token"])
         response = RedirectResponse(request.url.replace(query=rest), 303)
@@ -89,7 +92,8 @@ class Guard:
 
 
 def _not_signed_in(request: Request) -> Response:
-    response = refusal(request, 401, "you are not signed in; open the link that `mqmkit serve` printed")
+    remedy = "open the link that `mqmkit serve` printed, or ask your campaign's manager for a new one"
+    response = refusal(request, 401, f"you are not signed in; {remedy}")
     response.headers["www-authenticate"] = "Bearer"
     return response
 

@@ -31,12 +31,41 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "annotators",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("link", sa.Text(), nullable=True),
+        sa.Column("desk_id", sa.Integer(), nullable=False),
+        sa.Column("record", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["desk_id"], ["projects.id"], name=op.f("fk_annotators_desk_id"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_annotators_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_annotators")),
+        sa.UniqueConstraint("desk_id", name=op.f("uq_annotators_desk_id")),
+        sa.UniqueConstraint("link", name=op.f("uq_annotators_link")),
+        sa.UniqueConstraint("project_id", "name", name=op.f("uq_annotators_project_id_name")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_annotators_project_id"), "annotators", ["project_id"], unique=False)
+    op.create_table(
         "blocks",
         sa.Column("project_id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_blocks_project_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("project_id", "number", name=op.f("pk_blocks")),
+    )
+    op.create_table(
+        "campaigns",
+        sa.Column("project_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("record", sa.Text(), nullable=False),
+        sa.Column("training", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_campaigns_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_campaigns")),
     )
     op.create_table(
         "changes",
@@ -162,6 +191,16 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_runs_project_id"), "runs", ["project_id"], unique=False)
     op.create_table(
+        "samples",
+        sa.Column("project_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("record", sa.Text(), nullable=False),
+        sa.Column("left_out", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_samples_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_samples")),
+    )
+    op.create_table(
         "translations",
         sa.Column("project_id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
@@ -203,6 +242,19 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name=op.f("fk_batches_run_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("run_id", "first", name=op.f("pk_batches")),
     )
+    op.create_table(
+        "items",
+        sa.Column("annotator_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("marks", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["annotator_id"], ["annotators.id"], name=op.f("fk_items_annotator_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("annotator_id", "number", name=op.f("pk_items")),
+    )
+    op.create_index(op.f("ix_items_annotator_id_position"), "items", ["annotator_id", "position"], unique=False)
     op.create_table(
         "run_log",
         sa.Column("run_id", sa.Integer(), autoincrement=False, nullable=False),

@@ -1,0 +1,61 @@
+"""The records of a campaign."""
+
+from typing import Literal
+
+from mqmkit.core.model import Issue, Record
+
+Stage = Literal["draft", "open", "adjudication", "closed"]
+ItemKind = Literal["work", "training", "check", "repeat"]
+
+
+class Plan(Record, frozen=True):
+    """What the manager chooses."""
+
+    overlap: int = 0  # how many annotators see each translation; 0 for all
+    seed: int = 0
+    checks: float = 0  # percent of each annotator's work
+    repeats: float = 0
+    show_reference: bool = False
+    show_machine: bool = False
+    pass_mark: float = 0  # the qualification score, in percent, that the real work needs
+
+
+class Campaign(Record, frozen=True):
+    plan: Plan = Plan()
+    stage: Stage = "draft"
+    training: int = 0  # the size of the training set, which takes the first numbers of each desk
+
+
+class Annotator(Record, frozen=True):
+    name: str  # of their layer too
+    languages: tuple[str, ...] = ()  # the target languages that they judge; none for all
+    annotates: bool = True
+    adjudicates: bool = False
+    admitted: bool = False  # to the real work, whatever the training showed
+    qualification: float | None = None  # percent, once the training is done
+    size: int = 0  # of their desk
+    withdrawn: tuple[int, ...] = ()  # the numbers on it that have left the scope
+    earlier_seconds: float = 0  # spent in the workspace that the project was exported from
+
+
+class Item(Record, frozen=True):
+    """What the translation with this number on a desk stands for."""
+
+    number: int
+    kind: ItemKind
+    position: int  # in the project, or in the training set
+    marks: tuple[Issue, ...] | None = None  # a check's planted error, or the answer that was handed in for training
+
+
+class Drawn(Record, frozen=True):
+    """A project's sample."""
+
+    seed: int
+    segments: int
+    words: int
+    left_out: tuple[tuple[str, str, int], ...]  # each system and language, with how many translations were not drawn
+
+
+def desk_layer(name: str) -> str:
+    """Not the annotator's own layer: a save meant for a desk must never fit the project, whose numbers differ."""
+    return f"{name} (desk)"

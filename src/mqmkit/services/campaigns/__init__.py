@@ -1,0 +1,1 @@
+"""Annotation campaigns: blind annotators, their training, and the second pass."""

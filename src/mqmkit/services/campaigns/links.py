@@ -1,0 +1,37 @@
+"""Personal links. Only a hash of each is stored, so neither the database nor a backup signs anyone in."""
+
+import hashlib
+import secrets
+
+from mqmkit.core.campaign import Stage
+from mqmkit.store import campaigns
+from mqmkit.store.campaigns import Seat
+from mqmkit.store.database import Store
+
+_PREFIX = "link-"
+
+
+def new_token() -> str:
+    return _PREFIX + secrets.token_urlsafe(32)
+
+
+def hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def home_of(project_id: int) -> str:
+    return f"/projects/{project_id}/annotate"
+
+
+def link_to(project_id: int, token: str, server: str = "") -> str:
+    return f"{server.rstrip('/')}{home_of(project_id)}?token={token}"
+
+
+def holder_of(store: Store, token: str) -> tuple[Seat, Stage] | None:
+    """Whose link it is, and where their campaign stands."""
+    if not token.startswith(_PREFIX):
+        return None
+    with store.read() as db:
+        seat = campaigns.seat_with_link(db, hashed(token))
+        campaign = seat and campaigns.get(db, seat.project_id)
+    return (seat, campaign.stage) if seat and campaign else None
