@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.llm_server import Reply, in_turn, issue, marks, scores
-from tests.markers.llm.helpers import Cache, mark
+from tests.markers.llm.helpers import Cache, item, mark, marker
 
 TARGET = "20 Tabletten nehmen."
 
@@ -111,3 +111,13 @@ def test_classic_samples_are_averaged(serve):
 def test_a_classic_score_off_the_scale_fails(score, serve):
     [outcome] = mark(serve(scores({}, score)), TARGET, mode="classic")
     assert (bool(outcome.failure), outcome.score) == (True, None)
+
+
+@pytest.mark.parametrize(("placed", "warnings"), [(0, 1), (1, 0)])
+def test_a_model_whose_quotes_are_mostly_invented_is_named_once(placed, warnings, serve):
+    notes = []
+    server = serve(in_turn(answer(issue("Pillen"), *[issue("Satz")] * placed)))
+    with marker(server, notify=notes.append) as own:
+        for n in range(12):
+            own.mark([item(f"Satz {n}.")])
+    assert ["stronger model" in note for note in notes] == [True] * warnings

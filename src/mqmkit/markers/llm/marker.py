@@ -25,6 +25,7 @@ CACHEABLE_TOKENS = 1024
 EXPECTED_REPLY_TOKENS = 100  # for a segment: about one issue
 REPLY_ROOM = 4096
 SPARE_THREADS = 256
+MANY_DISCARDS = 10
 # Not 0: small models then repeat themselves, and a failed reply would fail the same way again. Votes need variety.
 FIRST_TEMPERATURE, LATER_TEMPERATURE = 0.2, 0.8
 
@@ -73,7 +74,8 @@ class LlmMarker(Marker):
         self._estimated: set[str] = set()
         self._lock = threading.Lock()
         self._client: Client | None = None
-        self._closed = False
+        self._closed = self._warned = False
+        self._placed = self._discarded = 0
 
     def mark(self, items: Sequence[Item]) -> list[Outcome]:
         tasks = [self._task(item) for item in items]
@@ -88,6 +90,7 @@ class LlmMarker(Marker):
         for task in own:
             self._once.settle(task.identity, _result(task), keep=not task.failure)
         outcomes = [self._outcome(task, shared[task]) for task in tasks]
+        self._watch_discards(outcomes)
         return [replace(each, usage=each.usage + usage) for each in outcomes[:1]] + outcomes[1:]
 
     def estimate(self, items: Sequence[Item]) -> Usage:
@@ -156,6 +159,19 @@ class LlmMarker(Marker):
                 self._remember(task, sample, answer)
             hits = len(result)
         return replace(outcome(result, task.question.sides, self._setup.profile), usage=Usage(cache_hits=hits))
+
+    def _watch_discards(self, outcomes: list[Outcome]) -> None:
+        """Discarded findings cost nothing, so a model that cannot copy words makes any translation look clean."""
+        with self._lock:
+            self._placed += sum(len(each.findings) for each in outcomes)
+            self._discarded += sum(len(each.discarded) for each in outcomes)
+            if self._warned or self._discarded < max(MANY_DISCARDS, self._placed + 1):
+                return
+            self._warned = True
+        self._setup.notify(
+            f"most quotes of {self._endpoint.model} cannot be placed in the text, so the score will be too high; "
+            "use a stronger model"
+        )
 
     def _remember(self, task: _Task, sample: int, answer: Answer) -> None:
         if self._cache is not None:
