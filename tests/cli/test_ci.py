@@ -8,7 +8,7 @@ import mqmkit as api
 from tests.building import jsonl, mqmkit
 
 NUMBER = ("Take 2 tablets.", "20 Tabletten nehmen.")  # major
-DOUBLED = ("Open the door now.", "Öffne die die Tür jetzt.")  # minor
+DOUBLED = ("Open the door now.", "Öffne die Tür jetzt jetzt.")  # minor
 CLEAN = ("Close the window.", "Schließe das Fenster.")
 
 
@@ -107,7 +107,7 @@ def test_annotations_name_the_real_file_and_line(tmp_path, absolute):
     assert error.startswith("::error file=src/a%2Cb/de.po,line=")
     assert "⟦20⟧%25" in error
     assert warning.startswith("::warning ")
-    assert "Save 2%" in path.read_text(encoding="utf-8").splitlines()[int(error.split(",")[1][5:]) - 1]
+    assert "Spare 20%" in path.read_text(encoding="utf-8").splitlines()[int(error.split(",")[1][5:]) - 1]
 
 
 def test_locale_files_are_annotated_in_the_target_file():
@@ -124,7 +124,7 @@ def test_junit_fails_just_when_the_command_does():
     assert etree.parse("out.xml").getroot().get("failures") == "0"
     assert check("locale", "--fail-on", "numbers").exit_code == 1
     [failure] = etree.parse("out.xml").iter("failure")
-    assert (failure.getparent().get("file"), failure.getparent().get("line")) == ("locale/de/app.po", "4")
+    assert (failure.getparent().get("file"), failure.getparent().get("line")) == ("locale/de/app.po", "5")
     assert "⟦20⟧" in failure.text
 
 

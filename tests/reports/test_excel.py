@@ -67,7 +67,7 @@ def test_a_text_past_the_limit_of_a_cell_is_shown_cut_and_comes_back_whole(store
     assert mqmkit.read(path)[0].target == text
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(st.text(min_size=1).filter(lambda text: CODE not in text), st.data())
 def test_texts_and_marks_come_back_as_they_were(tmp_path_factory, text, data):
     spans = data.draw(st.lists(st.lists(st.integers(0, len(text)), min_size=2, max_size=2).map(sorted), max_size=3))

@@ -1,7 +1,7 @@
 """Compare a delivery with the one before: which translations are the same, and what became of each marked error."""
 
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -16,6 +16,7 @@ from mqmkit.core.spans import overlap
 
 Outcome = Literal["fixed", "still_there", "unknown"]
 OUTCOMES: dict[Outcome, str] = {"still_there": "still there", "unknown": "cannot be told", "fixed": "fixed"}
+_UNCHANGED = "the translation is unchanged"
 # A word, or one character of a script that has no spaces, or any other character.
 _TOKEN = regex.compile(
     r"[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}]]+|.", regex.S | regex.V1
@@ -124,7 +125,7 @@ def fate(issue: Issue, old: Translation, new: Translation | None) -> tuple[Outco
     if new is None:
         return "unknown", "the segment is gone, or its source changed", None
     if (old.target, _codes(old)) == (new.target, _codes(new)):
-        return "still_there", "the translation is unchanged", None
+        return "still_there", _UNCHANGED, issue.spans[0] if issue.side == "target" and issue.spans else None
     if new.empty:
         return "unknown", "the translation is empty now", None
     fix = issue.suggestion
@@ -134,7 +135,7 @@ def fate(issue: Issue, old: Translation, new: Translation | None) -> tuple[Outco
         return "unknown", "the translation changed, but the mark names no words in it", None
     (before, starts), (after, new_starts) = _tokens(old), _tokens(new)
     first, last = issue.spans[0]
-    places, moved = [], False
+    places = []
     for edit in Indel.opcodes(before, after):
         start, end = starts[edit.src_start], starts[edit.src_end]
         if edit.tag == "equal":
@@ -164,23 +165,18 @@ def _occurrences(run: list[Hashable], tokens: list[Hashable]) -> int:
 def revised(error: EarlierError, now: Translation) -> tuple[Outcome, str]:
     """What the new translation's own ratings add: changed words can be wrong again, and a reviewer knows best."""
     rated = [rating for rating in now.ratings if rating.rated]
-    alike = [issue for rating in rated for issue in rating.issues if is_error(issue) and issue.type == error.type]
-    if error.before == error.after:
-        taken_back = rated and not alike and all(rating.state == "reviewed" for rating in rated)
-        return ("unknown", "the translation is unchanged, but the mark was removed") if taken_back else _as_told(error)
-    if _any_at(alike, error.span):
-        return "still_there", error.reason if error.outcome == "still_there" else "it is marked again"
-    if rated and all(rating.state == "reviewed" for rating in rated) and not now.empty:
+    marked = any(_continues(issue, error) for rating in rated for issue in rating.issues if is_error(issue))
+    if marked and error.outcome != "still_there":
+        return "still_there", "it is marked again"
+    if not marked and rated and all(rating.state == "reviewed" for rating in rated) and not now.empty:
+        if error.reason == _UNCHANGED:
+            return "unknown", "the translation is unchanged, but the mark was removed"
         return "fixed", "a reviewer no longer marks it"
-    return _as_told(error)
-
-
-def _as_told(error: EarlierError) -> tuple[Outcome, str]:
     return error.outcome, error.reason
 
 
-def _any_at(issues: Iterable[Issue], place: Span | None) -> bool:
-    return any(
-        place is None or (issue.side == "target" and any(overlap(span, place) for span in issue.spans))
-        for issue in issues
-    )
+def _continues(issue: Issue, error: EarlierError) -> bool:
+    """By place where that is known, as two raters seldom choose the same type."""
+    if error.span and issue.side == "target" and issue.spans:
+        return any(overlap(span, error.span) for span in issue.spans)
+    return issue.type == error.type

@@ -3,6 +3,7 @@
 from mqmkit.core.model import Record
 
 ISSUES_SHEET, PROFILE_SHEET, DATA_SHEET = "Issues", "Profile", "mqmkit data"
+SIGN = "mqmkit_scorecard"  # a defined name
 ID, TYPE, SEVERITY, RESPONSE, COMMENT, DECISION = "Id", "Type", "Severity", "Response", "Vendor's comment", "Decision"
 AGREE, DISAGREE = "agree", "disagree"
 KEEP, REMOVE = "keep", "remove"  # the decisions beside a severity's name

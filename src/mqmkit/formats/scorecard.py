@@ -6,6 +6,7 @@ texts and marks travel packed on a hidden sheet, and only the answers are read f
 
 import base64
 import dataclasses
+import re
 import zipfile
 import zlib
 from collections import Counter
@@ -32,6 +33,7 @@ from mqmkit.formats.reading import in_language, listed
 _CELL = 30_000  # characters; Excel holds 32,767
 _LEAD = "z"  # so that no cell starts like a number or a formula
 _COLUMNS = (words.ID, words.TYPE, words.SEVERITY, words.RESPONSE, words.COMMENT, words.DECISION)
+_SIGN = re.compile(f'name="(?:{words.SIGN}|{words.DATA_SHEET})"'.encode())
 _LINE = msgspec.json.Decoder(Translation)
 
 
@@ -65,13 +67,16 @@ def packed(export: Export) -> Iterator[str]:
 
 
 def is_scorecard(path: Path) -> bool:
-    """Whether a workbook, as Excel or as OpenDocument, has the hidden sheet."""
-    name = f'name="{words.DATA_SHEET}"'.encode()
+    """Whether a workbook, as Excel or as OpenDocument, has the defined name that says so, or the hidden sheet."""
     try:
         with zipfile.ZipFile(path) as archive:
-            member = "xl/workbook.xml" if "xl/workbook.xml" in archive.namelist() else "settings.xml"
+            member = archive.getinfo("xl/workbook.xml" if "xl/workbook.xml" in archive.namelist() else "content.xml")
             with archive.open(member) as stream:
-                return name in stream.read(1 << 22)
+                chunk = b""
+                while member.file_size <= limits.FILE_BYTES and (more := stream.read(1 << 20)):
+                    if _SIGN.search(chunk := chunk[-100:] + more):
+                        return True
+        return False
     except (KeyError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
         return False  # the reader of workbooks says what is wrong
 
@@ -132,7 +137,10 @@ def _unpacked(file: InputFile) -> tuple[_Header, Iterator[Translation]]:
     damaged = InputError(
         f"{file.name}: its hidden sheet was changed; copy the answers into the workbook as it was sent"
     )
-    rows = [row for _, own in workbook.sheets(file, words.DATA_SHEET, lambda message: None) for row in own]
+    try:
+        rows = [row for _, own in workbook.sheets(file, words.DATA_SHEET, lambda message: None) for row in own]
+    except InputError as error:
+        raise (damaged if words.DATA_SHEET in str(error) else error) from None
 
     def lines() -> Iterator[bytes]:
         unpacker, size, rest = zlib.decompressobj(), 0, b""

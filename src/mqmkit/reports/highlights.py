@@ -21,6 +21,9 @@ def runs(translation: Translation, side: Side, issues: Sequence[Issue], reach: i
     """`reach` is how many characters are kept on either side of a mark; a long mark keeps as many at each end."""
     text = translation.text(side)
     spans = [(start, end, at) for at, issue in enumerate(issues) if issue.side == side for start, end in issue.spans]
+    if not spans and CODE not in text and len(text) <= 3 * (reach or len(text)):  # most texts
+        yield from [Run(text)] if text else []
+        return
     labels = map(code_label, translation.codes_of(side))
     edges = sorted({0, len(text), *(edge for start, end, _ in spans for edge in (start, end))})
     for left, right in pairwise([*edges, len(text)]):

@@ -128,7 +128,7 @@ def _repository_paths(names: Iterable[str], read: Sequence[Path], root: Path) ->
         by_name[path.name].add(path.parent.resolve() / path.name)
     paths = {}
     for name in names:
-        parts = PurePosixPath(name).parts
+        parts = tuple(part for part in PurePosixPath(name).parts if part != "..")
         paths[name] = name
         for length in range(len(parts), 0, -1):  # the shorter ones find the zip that a file came in
             head = parts[:length]

@@ -6,7 +6,7 @@ Each one is stored with its value, taken from the scorecard, for viewers that do
 
 from pathlib import Path
 
-from mqmkit.core.responses import DATA_SHEET, ISSUES_SHEET, PROFILE_SHEET
+from mqmkit.core.responses import DATA_SHEET, ISSUES_SHEET, PROFILE_SHEET, SIGN
 from mqmkit.reports.base import Report
 from mqmkit.reports.excel import lists, profile, summary, types
 from mqmkit.reports.excel.book import Book
@@ -28,6 +28,7 @@ def write(report: Report, path: Path) -> None:
         summary.write(book, front, report, cells, table, issues)
         data = book.sheet(DATA_SHEET)
         data.hide()
+        book.workbook.define_name(SIGN, "=Summary!$A$1")
         for row, cell in enumerate(report.packed()):
             data.write_string(row, 0, cell)
         if book.cut:

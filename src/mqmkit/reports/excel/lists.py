@@ -177,12 +177,10 @@ class Segments(_Texts):
     def __init__(self, book: Book, report: Report) -> None:
         self._classic = report.card.mode == "classic"
         columns = [
-            Column("No.", 8, "number centre"),
             *_naming(report),
             Column("Source", 55),
             Column("Target", 55),
             Column("Words", 9, "count centre"),
-            Column("Issues", 9, "blank_zero centre"),
             Column("Penalty as sent", 11, "points centre"),
             Column("Score as sent", 11, "points centre"),
             Column("State", 18, "text centre"),
@@ -194,9 +192,7 @@ class Segments(_Texts):
         own = entry.translation
         sheet, row = self.next_row()
         values: dict[str, Value] = {
-            "No.": own.position,
             "Words": own.segment.words,
-            "Issues": len(entry.marks),
             "Penalty as sent": entry.penalty,
             "Score as sent": entry.score,
             "State": STATES[entry.state],
