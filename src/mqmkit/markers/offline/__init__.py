@@ -1,0 +1,9 @@
+"""The offline marker: a multilingual encoder and a small network of our own, with no key and no server."""
+
+from mqmkit.markers.base import Marker, Setup
+
+
+def create(setup: Setup) -> Marker:
+    from mqmkit.markers.offline.marker import OfflineMarker
+
+    return OfflineMarker(setup)
