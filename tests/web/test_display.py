@@ -3,7 +3,8 @@
 import pytest
 
 from mqmkit.core.profile_xml import shipped
-from mqmkit.web.display import sentence, severity_ranks, without_flags
+from mqmkit.reports.tones import severity_ranks
+from mqmkit.web.display import sentence, without_flags
 
 
 @pytest.mark.parametrize(

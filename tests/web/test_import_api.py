@@ -12,7 +12,7 @@ from mqmkit.services import wizard
 from mqmkit.services.demo import DELIVERY
 from mqmkit.services.wizard import ImportChoices
 from mqmkit.store import projects
-from tests.web.helpers import ended_run, ok, score, until
+from tests.web.helpers import REVIEWED, ended_run, ok, score, until
 
 TABLE = "source,target\nTake 2 tablets.,20 Tabletten nehmen.\nOpen the door.,Öffne die Pforte.\n"
 ODD = "Delivery of May\n\nZeile;Vorlage;Lieferung\n1;Good morning;Guten Morgen\n2;Good night;Gute Nacht\n"
@@ -67,6 +67,13 @@ def test_a_failed_import_says_why_in_the_pages_words_and_can_be_tried_again(clie
     assert ok(client.get("/api/projects")) == []
     status = imported(client, path, column=["source=Vorlage", "target=Lieferung"])
     assert ok(client.get(f"/api/projects/{status['project_id']}"))["translations"] == 2
+
+
+def test_a_redelivery_keeps_the_reviews_of_what_is_unchanged(client, make_project):
+    first = make_project(REVIEWED, name="job")
+    table = "".join(f"{row['source']},{row['target']}\n" for row in REVIEWED)
+    status = imported(client, upload(client, {"job.csv": f"en,de\n{table}"}), previous=first.id)
+    assert score(client, status["project_id"]) == 75
 
 
 def test_a_cancelled_import_leaves_nothing(client, store):

@@ -2,6 +2,8 @@
 
 import json
 
+from lxml import html
+
 from tests.web.helpers import CLEAN, DOOR, REVIEWED, TABLETS, marked, ok, score
 
 
@@ -67,3 +69,16 @@ def test_deleting_takes_the_projects_name(client, make_project):
     assert client.get(path).status_code == 200
     ok(client.delete(path, params={"name": "demo"}))
     assert client.get(path).status_code == 404
+
+
+def test_each_count_on_the_dashboard_leads_to_just_its_segments(client, make_project):
+    rows = [{**DOOR, "ratings": marked(severity=severity)} for severity in ("neutral", "minor", "major", "critical")]
+    rows += [{**DOOR, "ratings": marked("Omission", "minor", state="machine")}, DOOR, {**DOOR, "locked": True}]
+    rows += [{**DOOR, "target_lang": "fr", "ratings": marked(severity="minor")}]
+    project = make_project([{**row, "id": str(number)} for number, row in enumerate(rows)])
+    page = html.fromstring(client.get(f"/projects/{project.id}?lang=de").text)
+    links = page.xpath('//*[@class="bars"]/a | //*[@id="types"]//td/a[contains(@href, "severity=")]')
+    assert len(links) > 15
+    for link in links:
+        listed = ok(client.get("/api" + link.get("href").replace("?", "/list?")))
+        assert len(listed["positions"]) == int(link.xpath(".//text()")[-1]), link.get("href")

@@ -93,6 +93,7 @@ def test_a_child_that_is_killed_does_not_leave_its_run_running(client, make_proj
     (child,) = multiprocessing.active_children()
     child.kill()
     assert "cut off" in ended_run(client, project.id)["error"]
+    assert "The work was cut off" in client.get(f"/projects/{project.id}").text
 
 
 def test_endpoints_come_from_the_machine_alone(client, make_project, own_home, monkeypatch):

@@ -17,18 +17,17 @@ class Download(Record, frozen=True):
 
 
 def downloads(store: Store, project: Project) -> list[Download]:
-    """The project's own formats come first."""
-    from mqmkit.formats.table import WRITABLE
+    from mqmkit.services.exporting import outputs
 
     with store.read() as db:
         imported = set(projects.file_formats(db, project.id).values())
-    every = [Download(own.name, own.title, download_name(project, own.name), own.name in imported) for own in WRITABLE]
-    return sorted(every, key=lambda own: not own.original)
+    kinds = outputs(store, project)
+    return [Download(own.name, own.title, download_name(project, own.name), own.name in imported) for own in kinds]
 
 
 def download_name(project: Project, format: str) -> str:
-    from mqmkit.formats.table import writer_for
+    from mqmkit.services.exporting import output_for
 
     stem = re.sub(r"[^\w.-]+", "-", project.name)[:50].strip("-.") or "project"
-    extensions = writer_for(Path(stem), format or "?").extensions
+    extensions = output_for(Path(stem), format or "?").extensions
     return f"{stem}-mqm{extensions[0] if extensions else '.xlf'}"

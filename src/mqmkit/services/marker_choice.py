@@ -91,8 +91,8 @@ def _endpoint(choice: MarkerChoice) -> dict[str, Any]:
     if not model:
         raise InputError("an LLM marker needs a model; give its name")
     # Where the settings name the endpoint only through their model, another model could send the text elsewhere.
-    chosen, host = options | {"model": model}, host_of(MarkOptions(**{"model": model, **options}))
-    if host_of(MarkOptions(**chosen)) != host:
+    chosen: dict[str, Any] = options | {"model": model}
+    if host_of(MarkOptions(**chosen)) != (host := host_of(MarkOptions(**(chosen | options)))):
         raise InputError(f"{host} does not serve the model {model!r}; check its name")
     return chosen
 

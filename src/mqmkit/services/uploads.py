@@ -12,7 +12,7 @@ from mqmkit.core.errors import ConflictError, InputError, NotFoundError
 from mqmkit.core.folders import cache_folder
 from mqmkit.core.model import Record
 from mqmkit.services import wizard
-from mqmkit.services.access import Actor
+from mqmkit.services.access import Actor, Permission, require
 from mqmkit.services.background import Background
 from mqmkit.services.children import Child
 from mqmkit.services.marker_choice import marker_from
@@ -105,7 +105,14 @@ class Uploads:
         """With a marker, its run starts as soon as the project is there."""
         upload.require_idle()
         store, author = self._background.store, upload.owner.name
-        marker = marker_from(choices.marker, choices.mode or "mqm") if choices.marker else None
+        mode = choices.mode or "mqm"
+        if choices.previous is not None:
+            if not 0 < choices.previous < 2**31:
+                raise InputError("previous takes a project's id")
+            previous = project_by_id(store, choices.previous)
+            require(upload.owner, Permission.VIEW, previous)  # its marks are copied
+            mode = previous.mode
+        marker = marker_from(choices.marker, mode) if choices.marker else None
         with store.read() as db:
             projects.require_free(db, (choices.name or "").strip())
 

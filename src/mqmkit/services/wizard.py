@@ -20,8 +20,9 @@ from mqmkit.services.inputs import default_name
 from mqmkit.services.marker_choice import MarkerChoice
 from mqmkit.services.profiles import ProfileSummary, profile_named, summary_of
 from mqmkit.services.table_preview import TablePreview, table_preview
-from mqmkit.services.workspace import change_settings
+from mqmkit.services.workspace import change_settings, project_by_id
 from mqmkit.store.database import Store
+from mqmkit.store.projects import DEFAULT_CLIENT
 
 FileRole = Literal["translation", "source", "reference", "glossary"]
 _LOOKED_AT = 5000  # translations
@@ -48,6 +49,7 @@ class ImportChoices:
     default_severity: str | None = None
     exclude_matches: int | None = None
     marker: MarkerChoice | None = None
+    previous: int | None = None  # the id of the project that this redelivers
 
     __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
 
@@ -146,6 +148,7 @@ def import_upload(
     author: str,
 ) -> int:
     """Returns the project's id."""
+    from mqmkit.services import redelivery
     from mqmkit.services.marking import glossary_in, set_glossary
 
     notify: Notify = reporter.notify
@@ -158,12 +161,19 @@ def import_upload(
 
     with Store(location) as store, chdir(folder):
         paths, options = _options(_roles(names, choices), choices)
-        terms = glossary_in(options, notify)
+        previous = project_by_id(store, choices.previous) if choices.previous else None
+        options = redelivery.inherited(previous, options) if previous else options
+        terms, client = glossary_in(options, notify), options.get("client", DEFAULT_CLIENT)
         with open_files(paths, options, notify) as delivery:
-            name, profile = (choices.name or "").strip() or default_name(paths, delivery), _profile(delivery, choices)
+            name = (choices.name or "").strip() or redelivery.free_name(store, default_name(paths, delivery))
+            profile = previous.profile if previous and not choices.profile else _profile(delivery, choices)
             delivery = replace(delivery, translations=counted(delivery.translations))
-            project = import_delivery(store, delivery, name, options, notify, profile=profile, author=author)
+            project = import_delivery(
+                store, delivery, name, options, notify, profile=profile, client=client, author=author
+            )
         set_glossary(store, project, terms)
+        if previous:
+            project = redelivery.link(store, project, previous, author)
         return change_settings(store, project, marker=marker).id
 
 

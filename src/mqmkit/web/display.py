@@ -8,12 +8,11 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from mqmkit.core.kinds import severity_for
 from mqmkit.core.model import CODE, Issue, Side, Translation
-from mqmkit.core.profile import CRITICAL, Profile
 from mqmkit.core.scoring import is_error
 from mqmkit.reports.scorecard_text import usage_text
 from mqmkit.reports.terminal import plural, points
+from mqmkit.reports.tones import severity_ranks
 from mqmkit.services.marker_choice import described
 
 _EXCERPT = 500  # characters
@@ -30,17 +29,6 @@ _REMEDIES = {
     "profile": "choose a profile that suits the file",
     "default-severity": "import the file with a severity for such marks",
 }
-
-
-def severity_ranks(profile: Profile) -> dict[str, int]:
-    """For the classes `sev-0` (costs nothing) to `sev-3` (critical), whatever the profile calls its severities."""
-    names = list(profile.severities)
-    steps = [names.index(severity_for(profile, name)) for name in ("major", CRITICAL)]
-    three = CRITICAL in names or sum(multiplier > 0 for multiplier in profile.severities.values()) > 2
-    return {
-        name: 0 if not multiplier else 1 if at < steps[0] else 3 if at >= steps[1] and three else 2
-        for at, (name, multiplier) in enumerate(profile.severities.items())
-    }
 
 
 def capital(text: str) -> str:

@@ -28,7 +28,7 @@ def dashboard_page(
 ) -> Response:
     store, project = call.store, call.project
     view = view_of(store, project, {"layer": layer})
-    running = next((run for run in runs_of(store, project) if run.state == "running"), None)
+    last = next(iter(runs_of(store, project)), None)
     try:
         board = dashboard(store, project, view, system, lang)
     except NotFoundError:
@@ -42,7 +42,7 @@ def dashboard_page(
         query = {name: value for name, value in {"layer": layer, **shown, **filters}.items() if value not in (None, "")}
         return f"/projects/{project.id}/editor" + (f"?{urlencode(query)}" if query else "")
 
-    context = {"board": board, "layer": layer, "running": running, "segments": segments, "bands": BAND_FILTERS}
+    context = {"board": board, "layer": layer, "last": last, "segments": segments, "bands": BAND_FILTERS}
     return page(call, "dashboard.html", **context)
 
 

@@ -16,6 +16,7 @@ from mqmkit.web.calls import Call, on_workspace
 from mqmkit.web.display import without_flags
 from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json, page
+from mqmkit.web.routes.projects import visible_projects
 from mqmkit.web.routes.quality import llm_context
 
 router = APIRouter(tags=["Import"])
@@ -43,7 +44,7 @@ def _status(status: ImportStatus, code: int = 200) -> Json:
 @router.get("/projects/new", include_in_schema=False)
 def wizard_page(call: Importing) -> Response:
     usable = [own for own in profiles.summaries() if not own.fault]
-    return page(call, "wizard.html", profiles=usable, **llm_context())
+    return page(call, "wizard.html", profiles=usable, projects=visible_projects(call), **llm_context())
 
 
 @router.post("/api/uploads", status_code=201, responses=returns(NewUpload, 201))

@@ -137,7 +137,7 @@ async function save() {
   }
   [saved, savedAs] = [xml, name];
   show(current);
-  find("h1").textContent = `The profile ${name}`;
+  find("h1").textContent = `Profile: ${name}`;
   history.replaceState(null, "", `?${new URLSearchParams({ name })}`);
   toast(`Saved ${name}. You can choose it for new projects.`);
 }

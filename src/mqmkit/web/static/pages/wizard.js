@@ -23,6 +23,7 @@ const upload = new Upload((files) => {
 const touched = new Set();
 /** @type {string[]} */
 let previewNotes = [];
+let aboutProfile = "";
 let newest = 0;
 /** @type {Promise<any>} One preview at a time: each is a process on the server. */
 let asked = Promise.resolve();
@@ -87,13 +88,16 @@ function suggest(sample) {
   // A file that brings marks is most often imported for those.
   if (!touched.has("marker")) control(form, "marker").value = sample.marks ? "none" : "auto";
   const { name, description, types, severities } = sample.profile;
-  find("#profile-about").textContent = `${[name, description].filter(Boolean).join(": ")} (${plural(types, "type")}).`;
+  aboutProfile = `${[name, description].filter(Boolean).join(": ")} (${plural(types, "type")}).`;
   find("#severity-field").hidden = !sample.without_severity;
   offer("default_severity", [["", "None"], ...Object.keys(severities).map((severity) => [severity, severity])]);
   arrange();
 }
 
 function arrange() {
+  const earlier = find("[name=previous]", HTMLSelectElement).selectedOptions[0].dataset.profile;
+  const inherits = earlier && !control(form, "profile").value;
+  find("#profile-about").textContent = inherits ? `${earlier}, as in the earlier project.` : aboutProfile;
   arrangeMarker(form, control(form, "mode").value === "classic");
   importButton.textContent = markerChoice(form) ? "Import and start marking" : "Import";
 }
@@ -106,6 +110,7 @@ async function startImport() {
     default_severity: control(form, "default_severity").value || null,
     exclude_matches: matches ? Number(matches) : null,
     marker: markerChoice(form),
+    previous: Number(control(form, "previous").value) || null,
   });
   while (status.state === "running") {
     find("#imported").textContent = status.read ? `${plural(status.read, "translation")} read` : "Reading the files…";
