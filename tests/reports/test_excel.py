@@ -111,6 +111,13 @@ def test_answers_are_found_by_id_after_sorting_and_reshaping(sent):
     assert "1 removed, 1 given a severity" in result.stderr
 
 
+def test_checking_a_returned_workbook_keeps_its_decisions(tmp_path):
+    marked = mqmkit.check([{"source": "Take 2 tablets.", "target": "20 Tabletten nehmen."}], marker="rules")
+    mqmkit.write(marked, tmp_path / "x.xlsx")
+    returned = edited(tmp_path / "x.xlsx", lambda book: answer(book, {"1-main-1": {"Decision": "remove"}}))
+    assert (marked.verdict, mqmkit.check(returned, marker="rules").verdict) == ("fail", "pass")
+
+
 def test_only_a_decision_changes_a_mark(sent):
     def tamper(book):
         answer(book, {"1-main-1": {"Severity": "minor", "Response": "disagree"}})

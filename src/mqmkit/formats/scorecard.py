@@ -130,7 +130,10 @@ def _applied(rating: Rating, decisions: dict[tuple[str, int], str]) -> Rating:
             return replace(issue, false_positive=True)
         return issue if decision == words.KEEP else replace(issue, severity=decision, probability=100)
 
-    return replace(rating, issues=tuple(map(decided, rating.issues)))
+    if not any(decisions.get((rating.layer, issue.id)) for issue in rating.issues):
+        return rating
+    # A person has judged it now, so no later run may bring a removed mark back.
+    return replace(rating, issues=tuple(map(decided, rating.issues)), state="reviewed" if rating.rated else rating.state)
 
 
 def _unpacked(file: InputFile) -> tuple[_Header, Iterator[Translation]]:
