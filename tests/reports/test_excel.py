@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
+from python_calamine import CalamineWorkbook
 
 import mqmkit
 from mqmkit.core.errors import InputError
@@ -54,6 +55,18 @@ def test_text_stays_text(store, tmp_path, text):
     [issue], [segment] = rows_of(book["Issues"]), rows_of(book["Segments"])
     cells = [issue[title] for title in ("Source", "Target", "Marked", "Reason and suggestion", "Segment")]
     assert {(cell.value, cell.data_type, cell.hyperlink) for cell in [*cells, segment["Target"]]} == {(text, "s", None)}
+
+
+def test_control_characters_and_their_look_alikes_show_as_they_are(store, tmp_path):
+    text = " a\r\n\x1b_x000D_ & "
+    path = written(
+        store, project_of(store, [translation("s", text, reviewed(mark(start=1, end=3)))]), tmp_path / "x.xlsx"
+    )
+    with CalamineWorkbook.from_path(path) as book:
+        assert all(
+            text in book.get_sheet_by_name(name, load_merged_cells=False).to_python()[1]
+            for name in ("Issues", "Segments")
+        )
 
 
 def test_a_text_past_the_limit_of_a_cell_is_shown_cut_and_comes_back_whole(store, tmp_path):

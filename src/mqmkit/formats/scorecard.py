@@ -133,7 +133,9 @@ def _applied(rating: Rating, decisions: dict[tuple[str, int], str]) -> Rating:
     if not any(decisions.get((rating.layer, issue.id)) for issue in rating.issues):
         return rating
     # A person has judged it now, so no later run may bring a removed mark back.
-    return replace(rating, issues=tuple(map(decided, rating.issues)), state="reviewed" if rating.rated else rating.state)
+    return replace(
+        rating, issues=tuple(map(decided, rating.issues)), state="reviewed" if rating.rated else rating.state
+    )
 
 
 def _unpacked(file: InputFile) -> tuple[_Header, Iterator[Translation]]:

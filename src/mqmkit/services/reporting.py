@@ -21,6 +21,15 @@ from mqmkit.store.projects import DEFAULT_CLIENT, Project
 def blocks_for(store: Store, project: Project, view: View, card: Scorecard) -> list[Block]:
     """Further figures for the workbook and the HTML report: the score before disputes, a sample's interval."""
     blocks: list[Block] = []
+    if sampled := [(own, own.interval) for own in card.systems if own.interval]:
+        sure = {True: "yes", False: "no: draw a larger sample", None: "–"}
+        header = ("System", "Language", "Rated", "Drawn from", "Score", "Low", "High", "Same verdict at both ends")
+        rows = [
+            (t.system, t.target_lang, t.rated, i.population, t.raw_score, i.low, i.high, sure[i.decisive])
+            for t, i in sampled
+        ]
+        text = "A random sample was judged. With 95% confidence, the score of the whole lies between low and high."
+        blocks.append(Block("The sample's interval", text, header, rows))
     return blocks
 
 

@@ -1,4 +1,4 @@
-"""A workbook's styles, cells that keep users' text as text, and lists that go on past a sheet's last row."""
+"""A workbook's styles, and cells that keep users' text as text."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ Sheet = Any  # XlsxWriter has no type annotations
 ROWS = 1_048_576
 _CELL = 32_767  # UTF-16 code units
 _WIDE = re.compile("[\u2e80-\ud7af\uff00-\uff60]")
-_BODY = {"valign": "top", "bottom": 1, "bottom_color": "#DFE3E9"}
+_BODY = {"valign": "top", "border": 1, "border_color": "#DFE3E9"}
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 18},
     "heading": {"bold": True, "font_size": 13},
@@ -27,12 +27,11 @@ _STYLES: dict[str, dict[str, Any]] = {
     "count": {**_BODY, "num_format": "#,##0"},
     "points": {**_BODY, "num_format": "#,##0.00"},
     "blank_zero": {**_BODY, "num_format": "General;-General;"},
-    "input": {"bg_color": "#FFF9DB", "border": 1, "border_color": "#DFE3E9"},
+    "input": {"bg_color": "#FFF9DB"},
     "bold": {"bold": True},
     "right": {"align": "right"},
     "centre": {"align": "center"},
-    "total": {"bold": True, "top": 1, "bg_color": "#EEF0F4"},
-    "faulty": {"bold": True, "underline": 1, "font_color": "#C00020"},
+    "total": {"bold": True, "bg_color": "#EEF0F4"},
     "verdict": {"bold": True, "font_size": 16, "align": "center", "valign": "vcenter"},
     "rtl": {"reading_order": 2, "align": "right"},
     "pass": {"font_color": "#17663A", "bg_color": "#E3F4EA"},
@@ -114,57 +113,5 @@ def lines_in(text: str, width: float) -> int:
     return sum((len(line) + len(_WIDE.findall(line))) // room + 1 for line in text.split("\n"))
 
 
-def make_room(sheet: Sheet, row: int, lines: int) -> None:
-    if lines > 1:
-        sheet.set_row(row, min(409, 15 * lines + 3))
-
-
-class Column(NamedTuple):
-    title: str
-    width: float  # 0: hidden
-    style: str = "text"
-
-
-def _header(column: Column) -> str:
-    return "header centre" if "centre" in column.style else "header"
-
-
-class Listing:
-    """A filterable table under a frozen header. When a sheet is full, it goes on in "NAME 2"."""
-
-    def __init__(self, book: Book, name: str, columns: Sequence[Column]) -> None:
-        self.book, self.columns, self._name = book, columns, name
-        self.at = {column.title: at for at, column in enumerate(columns)}
-        self.styles = [book.style(column.style) for column in columns]
-        self.sheets: list[Sheet] = []
-        self.rows: list[int] = []  # each sheet's last
-        self._begin()
-
-    def _begin(self) -> None:
-        sheet = self.book.sheet(f"{self._name} {len(self.sheets) + 1}" if self.sheets else self._name)
-        for at, column in enumerate(self.columns):
-            sheet.set_column(at, at, column.width or 8, None, {"hidden": not column.width})
-        sheet.set_row(0, 32)
-        self.book.row(sheet, 0, [column.title for column in self.columns], list(map(_header, self.columns)))
-        sheet.freeze_panes(1, 1)
-        sheet.repeat_rows(0)
-        self.sheets.append(sheet)
-        self.rows.append(0)
-
-    def next_row(self) -> tuple[Sheet, int]:
-        if self.rows[-1] == ROWS - 1:
-            self._begin()
-        self.rows[-1] += 1
-        return self.sheets[-1], self.rows[-1]
-
-    def ranges(self, title: str) -> list[str]:
-        """A column's cells on each sheet."""
-        at = self.at[title]
-        return [
-            f"'{sheet.name}'!{cell(1, at)}:{cell(max(1, last), at)}"
-            for sheet, last in zip(self.sheets, self.rows, strict=True)
-        ]
-
-    def finish(self) -> None:
-        for sheet, last in zip(self.sheets, self.rows, strict=True):
-            sheet.autofilter(0, 0, max(1, last), len(self.columns) - 1)
+def height_of(lines: int) -> int:
+    return min(409, 15 * lines + 3)

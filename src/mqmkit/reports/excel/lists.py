@@ -1,22 +1,23 @@
 """The sheets with a row for each issue, for each segment, and for each error of the previous delivery."""
 
 from itertools import groupby
-from typing import Any
-
-from xlsxwriter.utility import xl_col_to_name
 
 from mqmkit.analysis.redelivery import OUTCOMES
 from mqmkit.core import responses as words
 from mqmkit.core.model import Issue, Side, Translation
 from mqmkit.core.responses import issue_id
 from mqmkit.reports.base import Entry, Mark, Report
-from mqmkit.reports.excel.book import Book, Column, Formula, Listing, Sheet, Value, lines_in, make_room
+from mqmkit.reports.excel.book import Book, Formula, Value, lines_in
+from mqmkit.reports.excel.listing import Column, Highlighted, Listing
 from mqmkit.reports.excel.profile import severities
 from mqmkit.reports.excel.types import Table
 from mqmkit.reports.highlights import plain, quoted, runs
 from mqmkit.reports.naming import STATES, runs_right_to_left
 from mqmkit.reports.redelivery_text import open_first
 
+Values = dict[str, Value | Highlighted]
+_SOURCE: Side = "source"
+_TARGET: Side = "target"
 _REACH = 400  # characters kept around a mark: a row cannot be much higher than that takes
 LIVE_REPEATS = 5000  # each searches the whole sheet whenever it is calculated
 _REASON = "Reason and suggestion"
@@ -35,34 +36,22 @@ def _naming(report: Report) -> list[Column]:
 
 
 class _Texts(Listing):
-    def fill(self, sheet: Sheet, row: int, own: Translation, values: dict[str, Value]) -> None:
-        segment, put = own.segment, self.book.put
+    def write_translation(self, own: Translation, values: Values, lines: int, issue: Issue | None = None) -> None:
+        """`lines` is the least height of the row."""
+        segment, styles = own.segment, {}
         values |= {"Segment": segment.id, "Document": segment.doc or segment.file}
         values |= {"System": own.system, "Language": own.target_lang}
-        for title, at in self.at.items():
-            if title in values:
-                put(sheet, row, at, values[title], self.styles[at])
-
-    def text(self, sheet: Sheet, row: int, own: Translation, side: Side, issue: Issue | None = None) -> int:
-        """Returns the lines that it takes."""
-        book, at = self.book, self.at[side.capitalize()]
-        language = own.target_lang if side == "target" else own.segment.source_lang
-        style = book.style(name := "text rtl" if runs_right_to_left(language, own.text(side)) else "text")
-        if not issue or (issue.side != side and len(own.text(side)) <= 3 * _REACH):
-            book.put(sheet, row, at, shown := plain(own, side), style)
-            return lines_in(shown, self.columns[at].width)
-        grouped = groupby(runs(own, side, [issue], _REACH), lambda run: bool(run.over))
-        pieces = [(faulty, "".join(run.text for run in same)) for faulty, same in grouped]
-        shown = "".join(text for _, text in pieces)
-        if len(pieces) > 1 and len(shown) < 16_000:
-            parts: list[Any] = []
-            for faulty, text in pieces:
-                parts += [book.style("faulty"), text] if faulty else [text]
-            sheet.write_rich_string(row, at, *parts, style)
-        else:
-            whole = len(pieces) == 1 and pieces[0][0]
-            book.put(sheet, row, at, shown, book.style(f"{name} faulty") if whole else style)
-        return lines_in(shown, self.columns[at].width)
+        for title, side, language in (("Source", _SOURCE, segment.source_lang), ("Target", _TARGET, own.target_lang)):
+            shown = values[title] = plain(own, side)
+            if issue and (issue.side == side or len(shown) > 3 * _REACH):
+                grouped = groupby(runs(own, side, [issue], _REACH), lambda run: bool(run.over))
+                pieces = [(faulty, "".join(run.text for run in same)) for faulty, same in grouped]
+                shown = "".join(text for _, text in pieces)
+                values[title] = pieces if 0 < len(shown) < 16_000 else shown  # a longer one may have to be cut
+            if runs_right_to_left(language, shown):
+                styles[title] = "text rtl"
+            lines = max(lines, lines_in(shown, self.columns[self.at[title]].width))
+        self.write(values, styles, lines)
 
 
 class Issues(_Texts):
@@ -88,42 +77,36 @@ class Issues(_Texts):
             *(Column(title, 0, "number") for title in (_SAME, _ORDER) if report.profile.repeats_cost_once),
         ]
         super().__init__(book, name, columns)
-        self._letters = {title: xl_col_to_name(at) for title, at in self.at.items()}
 
     def add(self, entry: Entry, table: Table) -> None:
         own = entry.translation
         for mark in entry.marks:
             issue = mark.issue
-            sheet, row = self.next_row()
+            row = self.next_row()
             self._count += 1
             sure = f"({issue.probability:.0f}% sure)" if issue.probability < 100 else ""
             said = (issue.comment, sure, f"→ {issue.suggestion}" if issue.suggestion else "")
             reason = " ".join(filter(None, [*said, "(a repeat)" * mark.repeat]))
-            values: dict[str, Value] = {
+            values: Values = {
                 words.ID: issue_id(own.position, mark.layer, issue.id),
                 "Marked": quoted(own, issue)[:200],
                 words.TYPE: issue.type,
                 words.SEVERITY: issue.severity,
                 _REASON: reason,
                 "Penalty": 0,
-                words.RESPONSE: None,
-                words.COMMENT: None,
-                words.DECISION: None,
             }
             if mark.share and issue.severity:
-                values |= self._formulas(row + 1, own, mark, issue.severity, table)
-            self.fill(sheet, row, own, values)
-            lines = (self.text(sheet, row, own, "source", issue), self.text(sheet, row, own, "target", issue))
-            make_room(sheet, row, max(2, *lines, lines_in(reason, 26), lines_in(issue.type, 21)))
+                values |= self._formulas(row, own, mark, issue.severity, table)
+            self.write_translation(own, values, max(2, lines_in(reason, 26), lines_in(issue.type, 21)), issue)
 
-    def _formulas(self, row: int, own: Translation, mark: Mark, severity: str, table: Table) -> dict[str, Value]:
-        letters, issue = self._letters, mark.issue
+    def _formulas(self, row: int, own: Translation, mark: Mark, severity: str, table: Table) -> Values:
+        letters, issue = self.letters, mark.issue
         line, number = table.rows[own.system, own.target_lang][issue.type], self._severities.index(severity) + 1
         decision, level = f"TRIM({letters[words.DECISION]}{row})", f"{letters[_LEVEL]}{row}"
         share = 0 if mark.repeat else mark.share
         table.counts[line, severity] += share
         decided = f'IF({decision}="{words.REMOVE}",0,IFERROR(MATCH({decision},Severities,0),{number}))'
-        values: dict[str, Value] = {_ROW: line + 1, _LEVEL: Formula(decided, number), _SHARE: share}
+        values: Values = {_ROW: line + 1, _LEVEL: Formula(decided, number), _SHARE: share}
         if self._priced:
             price = f"{letters[_SHARE]}{row}*INDEX(Prices,{letters[_ROW]}{row},{level})"
             values["Penalty"] = Formula(f"IF({level}=0,0,{price})", mark.penalty)
@@ -190,8 +173,8 @@ class Segments(_Texts):
 
     def add(self, entry: Entry) -> None:
         own = entry.translation
-        sheet, row = self.next_row()
-        values: dict[str, Value] = {
+        self.next_row()
+        values: Values = {
             "Words": own.segment.words,
             "Penalty as sent": entry.penalty,
             "Score as sent": entry.score,
@@ -199,9 +182,7 @@ class Segments(_Texts):
         }
         if self._classic:
             values["Reasoning"] = "\n".join(rating.reasoning for rating in own.ratings)
-        self.fill(sheet, row, own, values)
-        lines = (self.text(sheet, row, own, "source"), self.text(sheet, row, own, "target"))
-        make_room(sheet, row, max(*lines, lines_in(str(values.get("Reasoning", "")), 50)))
+        self.write_translation(own, values, lines_in(str(values["Reasoning"]), 50) if self._classic else 1)
 
 
 def redelivery(book: Book, report: Report) -> None:
@@ -213,8 +194,8 @@ def redelivery(book: Book, report: Report) -> None:
     for own in open_first(report.redelivery):
         where = (own.id, own.doc, own.system, own.target_lang)
         values = (OUTCOMES[own.outcome], own.reason, *where, own.before, own.after, own.quote, own.type, own.severity)
-        sheet, row = listing.next_row()
-        styles = ["text rtl" if runs_right_to_left(own.target_lang, text or "") else "text" for text in values]
-        book.row(sheet, row, values, styles)
-        make_room(sheet, row, max(map(lines_in, (text or "" for text in values), widths.values())))
+        texts = {title: value or "" for title, value in zip(widths, values, strict=True)}
+        styles = {title: "text rtl" for title, text in texts.items() if runs_right_to_left(own.target_lang, text)}
+        listing.next_row()
+        listing.write(dict(texts), styles, max(map(lines_in, texts.values(), widths.values())))
     listing.finish()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from mqmkit.core.profile import KUDOS, Profile
 from mqmkit.core.responses import PROFILE_SHEET
 from mqmkit.reports.base import Report
-from mqmkit.reports.excel.book import Book, Formula, Sheet, Value, cell, lines_in, make_room
+from mqmkit.reports.excel.book import Book, Formula, Sheet, Value, cell, height_of, lines_in
 
 
 @dataclass
@@ -68,7 +68,7 @@ def write(book: Book, sheet: Sheet, report: Report) -> Cells:
         for column, value in enumerate([*values, *map(node.penalties.get, names)], 1):
             book.put(sheet, row, column, value, book.style("number input"))
         book.put(sheet, row, 2 + len(names), node.description, book.style("text note", 1))
-        make_room(sheet, row, lines_in(node.description, 78))
+        sheet.set_row(row, height_of(lines_in(node.description, 78)))
         cells.weights[path] = cell(row, 1, PROFILE_SHEET)
         cells.penalties |= {(path, name): cell(row, at, PROFILE_SHEET) for at, name in enumerate(names, 2)}
     return cells
