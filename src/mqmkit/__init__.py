@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from mqmkit.api.analyses import compare as compare
     from mqmkit.api.analyses import evaluate as evaluate
     from mqmkit.api.analyses import stats as stats
+    from mqmkit.api.campaigns import Campaign as Campaign
     from mqmkit.api.datasets import Dataset as Dataset
     from mqmkit.api.datasets import MqmkitWarning as MqmkitWarning
     from mqmkit.api.datasets import read as read
     from mqmkit.api.datasets import write as write
     from mqmkit.api.scores import CheckResult as CheckResult
     from mqmkit.api.scores import check as check
+    from mqmkit.api.scores import redelivery as redelivery
     from mqmkit.api.scores import score as score
     from mqmkit.core.errors import InputError as InputError
     from mqmkit.core.errors import MqmkitError as MqmkitError
@@ -37,8 +39,9 @@ _MODULES = {
     "analysis.statistics": ("Statistics",),
     "api.analyses": ("agree", "compare", "evaluate", "stats"),
     "analysis.scorecard": ("Scorecard", "Totals"),
+    "api.campaigns": ("Campaign",),
     "api.datasets": ("Dataset", "MqmkitWarning", "read", "write"),
-    "api.scores": ("CheckResult", "check", "score"),
+    "api.scores": ("CheckResult", "check", "redelivery", "score"),
     "core.errors": ("InputError", "MqmkitError"),
     "core.model": ("Issue", "Rating", "Segment", "Translation"),
     "markers.locate": ("locate",),

@@ -5,8 +5,8 @@ import openpyxl
 import pytest
 from msgspec.structs import replace
 
+from mqmkit import redelivery
 from mqmkit.analysis.redelivery import fate
-from mqmkit.api.scores import redelivery
 from mqmkit.core.model import CODE, Code, Issue
 from mqmkit.services.workspace import all_projects, project_named
 from mqmkit.store import projects
