@@ -96,6 +96,7 @@ class Inline:
             runs.append(Run(len(text), len(text) + len(parent.text or ""), parent, False))
         text += parent.text or ""
         known = self._known
+        key: tuple[Any, ...]
         for child in parent:
             name = SHORT[child.tag]
             if name in SINGLES or not (name in _KNOWN or child.text or len(child)):
