@@ -30,6 +30,15 @@ class Band(msgspec.Struct, frozen=True):
     words: int
 
 
+class Interval(msgspec.Struct, frozen=True):
+    """Where the raw score of all that a sample was drawn from lies, with 95% confidence."""
+
+    low: float
+    high: float
+    population: int  # translations
+    decisive: bool | None  # whether the verdict is the same at both ends; None with no pass or fail
+
+
 class Totals(msgspec.Struct, frozen=True):
     """One system in one language, or one of its documents. The scores are None when nothing is rated."""
 
@@ -61,6 +70,7 @@ class Totals(msgspec.Struct, frozen=True):
     stale: int
     issues: tuple[Cell, ...]
     bands: tuple[Band, ...]
+    interval: Interval | None = None  # of a drawn sample with at least two rated translations
 
 
 class Scorecard(msgspec.Struct, frozen=True):
@@ -104,8 +114,9 @@ class Tally:
     issue_penalties: Counter[tuple[str, str]] = field(default_factory=Counter)
     band_segments: Counter[int] = field(default_factory=Counter)
     band_words: Counter[int] = field(default_factory=Counter)
+    units: list[tuple[float, int]] = field(default_factory=list)  # in a sample, each rated one's penalty and words
 
-    def add(self, translation: Translation, profile: Profile, unfinished: Unfinished) -> None:
+    def add(self, translation: Translation, profile: Profile, unfinished: Unfinished, sampled: bool = False) -> None:
         """Count a translation that has a word count and carries just the ratings to score."""
         if not translation.in_scope(unfinished):
             self.out_of_scope += 1
@@ -134,6 +145,8 @@ class Tally:
         self.weighted_score += score * words
         self.band_segments[index := band(score)] += 1
         self.band_words[index] += words
+        if sampled:
+            self.units.append((penalty, words))
 
     def _add_ratings(self, ratings: list[Rating], profile: Profile) -> tuple[float, float]:
         """Returns the mean penalty and the mean score."""
@@ -212,14 +225,14 @@ Key = tuple[str, str, str | None]  # system, target language, and the document w
 
 
 def tally(
-    translations: Iterable[Translation], profile: Profile, unfinished: Unfinished, by_doc: bool
+    translations: Iterable[Translation], profile: Profile, unfinished: Unfinished, by_doc: bool, sampled: bool = False
 ) -> dict[Key, Tally]:
     tallies: dict[Key, Tally] = {}
     for translation in translations:
         key = (translation.system, translation.target_lang, translation.segment.doc if by_doc else None)
         if key not in tallies:
             tallies[key] = Tally()
-        tallies[key].add(translation, profile, unfinished)
+        tallies[key].add(translation, profile, unfinished, sampled)
     return tallies
 
 

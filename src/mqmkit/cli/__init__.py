@@ -17,6 +17,7 @@ COMMANDS = {
     "stats": ("stats.stats", "Count the errors by type, severity, annotator and system."),
     "agree": ("agree.agree", "Measure how far annotators agree."),
     "compare": ("compare.compare", "Rank systems, with significance."),
+    "campaign": ("campaign.campaign", "Have blind annotators mark a project, and adjudicate."),
     "serve": ("serve.serve", "Start the web application."),
     "convert": ("convert.convert", "Write files or a project in another format."),
     "import": ("importing.import_", "Store files as a project."),

@@ -14,6 +14,10 @@ def _figure(value: float | None, digits: int = 2) -> str:
     return "–" if value is None else f"{value:.{digits}f}"
 
 
+def interval_text(totals: Totals) -> str:
+    return f"{totals.interval.low:.2f} to {totals.interval.high:.2f}" if totals.interval else "–"
+
+
 def scorecard_text(card: Scorecard, profile: Profile, colour: bool) -> str:
     parts = []
     if len(card.systems) == 1 and card.mode == "mqm" and (card.systems[0].issues or card.systems[0].empty):
@@ -40,6 +44,7 @@ def _totals_table(rows: Sequence[Totals], profile: Profile) -> str:
         ("Language", any(t.target_lang for t in rows), lambda t: t.target_lang),
         ("Document", rows[0].doc is not None, lambda t: t.doc or ""),
         ("Score", True, lambda t: _figure(t.raw_score)),
+        ("95% interval", any(t.interval for t in rows), interval_text),
         ("Calibrated", judged, lambda t: _figure(t.calibrated_score, 1)),
         ("Penalty", True, lambda t: points(t.penalty)),
         ("Allowed", judged, lambda t: "–" if t.allowed_penalty is None else points(t.allowed_penalty)),
@@ -83,6 +88,9 @@ def notes(card: Scorecard, profile: Profile) -> Iterator[str]:
         yield f"Not scored: {plural(unfinished, 'empty or fuzzy translation')} (--unfinished count scores them)."
     if locked := sum(t.out_of_scope - t.unfinished for t in systems):
         yield f"Out of scope: {plural(locked, 'locked or excluded translation')}."
+    if intervals := [t.interval for t in systems if t.interval]:
+        sizes = f"{sum(t.rated for t in systems if t.interval):,} of {sum(own.population for own in intervals):,}"
+        yield f"A random sample: {sizes} translations are rated. The interval is for the score of them all."
     if discarded := sum(t.discarded for t in systems):
         yield f"Discarded: {plural(discarded, 'finding')} that could not be placed in the text; these cost nothing."
     if stale := sum(t.stale for t in systems):
@@ -100,13 +108,19 @@ def grounds(card: Scorecard, profile: Profile) -> str:
         if waiting:
             return f" ({plural(waiting, 'translation')} unrated or failed)"
         return " (the run did not finish)" if any(t.rated for t in card.systems) else " (nothing is in scope)"
+    unsure = sum(t.interval is not None and t.interval.decisive is False for t in card.systems)
     if len(card.systems) > 1:
         failing = sum(t.verdict == "fail" for t in card.systems)
-        return f" ({failing} of {len(card.systems)} fail)" if failing else ""
+        reasons = [f"{failing} of {len(card.systems)} fail"] * bool(failing)
+        reasons += [f"for {unsure} of {len(card.systems)} the sample is too small to be sure"] * bool(unsure)
+        return f" ({'; '.join(reasons)})" if reasons else ""
     totals = card.systems[0]
     reason = f"{points(totals.penalty)} penalty points, {points(totals.allowed_penalty or 0)} allowed"
     if totals.critical and profile.pass_rule and profile.pass_rule.critical_fails:
         reason += f"; {plural(totals.critical, 'critical issue')}, none allowed"
+    if totals.interval:
+        reason += f"; score {interval_text(totals)} with 95% confidence"
+        reason += ", so a larger sample could turn the verdict" if unsure else ""
     return f" ({reason})"
 
 

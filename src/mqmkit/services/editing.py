@@ -1,14 +1,15 @@
 """Change ratings: one way for every writer, so that each change is scored and kept in the history."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError, NotFoundError
-from mqmkit.core.model import Rating, Translation
+from mqmkit.core.model import MAIN, Rating, Translation
 from mqmkit.core.scoring import scored
-from mqmkit.store import history, projects, ratings, translations
+from mqmkit.store import campaigns, history, projects, ratings, translations
 from mqmkit.store.database import Db, Store
 from mqmkit.store.history import Change
 from mqmkit.store.positions import chunks, touch
@@ -22,8 +23,31 @@ def rewrite(
 ) -> list[Translation]:
     """Edit some ratings of a layer inside the caller's write. Returns the translations whose rating changed.
 
-    Without `refresh`, a rating keeps its old score and is flagged as stale.
+    Without `refresh`, a rating keeps its old score and is flagged as stale. An annotator's ratings stand both on
+    their desk and in their layer, and a change to either reaches the other.
     """
+    changed = _rewrite(db, project, layer, positions, change, edit, refresh)
+    if changed and layer != MAIN:
+        _copy_to_twins(db, project, layer, change, {own.position: own.ratings[0] for own in changed})
+    return changed
+
+
+def _copy_to_twins(db: Db, project: Project, layer: str, change: int, changed: dict[int, Rating]) -> None:
+    """Only what a person reviewed crosses: the machine marks that a desk starts from are nobody's judgement."""
+    twin_id, twin_layer, origins = campaigns.twins(db, project.id, layer, list(changed)) or (0, "", {})
+
+    def copy(translation: Translation, _: Rating) -> Rating:
+        rating = changed[origins[translation.position]]
+        return rating if rating.state == "reviewed" else Rating()
+
+    if origins:
+        twin = dataclasses.replace(project, id=twin_id)
+        _rewrite(db, twin, twin_layer, sorted(origins), history.begin_like(db, twin_id, change), copy, refresh=True)
+
+
+def _rewrite(
+    db: Db, project: Project, layer: str, positions: Sequence[int], change: int, edit: Edit, refresh: bool
+) -> list[Translation]:
     touch(db, project.id, positions)
     edits, changed = [], []
     for translation in translations.read(db, project.id, positions, [layer]):
@@ -88,7 +112,8 @@ def undo(store: Store, project: Project, change_id: int, author: str) -> Undone:
     for layer, positions in touched.items():
         for chunk in chunks(positions):
             with store.write() as db:
-                counts = _undo_some(db, projects.get(db, project.id), layer, chunk, change_id, change)
+                current = project if project.desk else projects.get(db, project.id)
+                counts = _undo_some(db, current, layer, chunk, change_id, change)
             restored, kept = restored + counts[0], kept + counts[1]
     return Undone(change, restored, kept)
 

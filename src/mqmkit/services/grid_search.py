@@ -51,11 +51,14 @@ class _Texts:
             return self._file.read(length)
 
 
-_texts_of = lru_cache(maxsize=8)(_Texts)
+@lru_cache(maxsize=32)
+def _texts_of(store: Store, project_id: int, size: int) -> _Texts:
+    """By size too, for an annotator's desk can grow."""
+    return _Texts(store, project_id)
 
 
 def _blocks(store: Store, project: Project) -> Iterator[bytes]:
-    return map(_texts_of(store, project.id).block, range(project.size // BLOCK + 1))
+    return map(_texts_of(store, project.id, project.size).block, range(project.size // BLOCK + 1))
 
 
 def containing(store: Store, project: Project, query: str) -> NDArray[np.bool_]:

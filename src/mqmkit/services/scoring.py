@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from mqmkit.analysis.scorecard import Key, Scorecard, Tally, Totals, combined, overall_verdict, tally
+from msgspec.structs import replace
+
+from mqmkit.analysis.scorecard import Interval, Key, Scorecard, Tally, Totals, combined, overall_verdict, tally
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Translation
+from mqmkit.core.pass_rule import PassRule
 from mqmkit.core.scoring import priceable, signature
 from mqmkit.services.intake import place_of
 from mqmkit.services.views import View, view_of, viewed, without_repeats
-from mqmkit.store import translations
+from mqmkit.store import campaigns, translations
 from mqmkit.store.database import Store
 from mqmkit.store.positions import block_positions, revisions
 from mqmkit.store.projects import Project
@@ -19,17 +22,23 @@ def scorecard(store: Store, project: Project, view: View | None = None, *, by_do
     """Quick when asked again: only the blocks that have changed since are read."""
     view = view or view_of(store, project)
     profile = view.profile
+    with store.read() as db:
+        blocks, drawn = revisions(db, project.id), campaigns.sample(db, project.id)
     if profile.repeats_cost_once or by_doc:
-        parts = [tally(counted(store, project, view), profile, view.unfinished, by_doc)]
+        parts = [tally(counted(store, project, view), profile, view.unfinished, by_doc, bool(drawn))]
     else:
-        with store.read() as db:
-            blocks = revisions(db, project.id)
-        parts = [_block_tallies(store, project.id, view, *block) for block in blocks]
+        parts = [_block_tallies(store, project.id, view, bool(drawn), *block) for block in blocks]
 
     def totals(tallies: Mapping[Key, Tally]) -> tuple[Totals, ...]:
         return tuple(own.totals(key, profile, view.mode, view.unfinished) for key, own in tallies.items())
 
-    systems = totals(combined(parts, by_doc=False))
+    systems = totals(whole := combined(parts, by_doc=False))
+    if drawn:
+        rest = {(system, lang): count for system, lang, count in drawn.left_out}
+        systems = tuple(
+            _with_interval(own, tuple(units.units), rest.get((own.system, own.target_lang), 0), profile.pass_rule)
+            for own, units in zip(systems, whole.values(), strict=True)
+        )
     if not systems:
         raise InputError(
             f"{project.name} has no translation of that system and language; check --system, --target-lang"
@@ -47,6 +56,24 @@ def scorecard(store: Store, project: Project, view: View | None = None, *, by_do
     )
 
 
+@lru_cache(maxsize=256)
+def _with_interval(totals: Totals, units: tuple[tuple[float, int], ...], rest: int, rule: PassRule | None) -> Totals:
+    """`rest` is how many translations were not drawn."""
+    from mqmkit.analysis.sampling import score_interval  # NumPy is slow to import
+
+    if len(units) < 2:
+        return totals
+    population = totals.segments + rest
+    found = score_interval([penalty for penalty, _ in units], [words for _, words in units], population=population)
+    if found.low is None or found.high is None:
+        return totals
+    decisive = None
+    if rule and totals.verdict in ("pass", "fail"):
+        ends = ((normed or 0) * totals.words / 1000 for normed in (found.normed_low, found.normed_high))
+        decisive = all(rule.passes(end, totals.words, totals.critical) == (totals.verdict == "pass") for end in ends)
+    return replace(totals, interval=Interval(found.low, found.high, population, decisive))
+
+
 def counted(store: Store, project: Project, view: View) -> Iterator[Translation]:
     """The translations as the totals count them. Raises where one in scope cannot be scored."""
     shown = viewed(store, project, view)
@@ -54,10 +81,12 @@ def counted(store: Store, project: Project, view: View) -> Iterator[Translation]
 
 
 @lru_cache(maxsize=8192)
-def _block_tallies(store: Store, project_id: int, view: View, number: int, revision: int) -> dict[Key, Tally]:
+def _block_tallies(
+    store: Store, project_id: int, view: View, sampled: bool, number: int, revision: int
+) -> dict[Key, Tally]:
     with store.read() as db:
         block = translations.read(db, project_id, block_positions(number), view.layers)
-    return tally(_scorable(view.apply(block), view), view.profile, view.unfinished, by_doc=False)
+    return tally(_scorable(view.apply(block), view), view.profile, view.unfinished, by_doc=False, sampled=sampled)
 
 
 def _scorable(shown: Iterable[Translation], view: View) -> Iterator[Translation]:

@@ -40,6 +40,12 @@ def begin(db: Db, project_id: int, action: str, author: str) -> int:
     return int(db.execute(insert(changes).returning(changes.c.id), row).scalar_one())
 
 
+def begin_like(db: Db, project_id: int, change_id: int) -> int:
+    """A change with the action and the author of one in another project."""
+    action, author = db.execute(select(changes.c.action, changes.c.author).where(changes.c.id == change_id)).one()
+    return begin(db, project_id, action, author)
+
+
 def append(db: Db, project_id: int, change_id: int, replaced: Iterable[tuple[int, Rating]]) -> None:
     now = time.time()
     rows = [

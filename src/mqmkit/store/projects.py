@@ -42,6 +42,7 @@ class Project:
     settings: Settings
     size: int  # its translations have the positions 1 to size
     created: float
+    desk: bool = False  # an annotator's copy of a part of a project, which `get` does not find
 
 
 _ALL = select(projects, clients.c.name.label("client")).join(clients)
@@ -96,7 +97,8 @@ def hide(db: Db, project_id: int) -> None:
 
 
 def hidden_since(db: Db, before: float) -> Sequence[int]:
-    return db.scalars(select(projects.c.id).where(projects.c.name.is_(None), projects.c.created < before)).all()
+    hidden = projects.c.name.is_(None) & projects.c.parent_id.is_(None)
+    return db.scalars(select(projects.c.id).where(hidden, projects.c.created < before)).all()
 
 
 def delete_some(db: Db, project_id: int, count: int) -> bool:

@@ -60,6 +60,7 @@ projects = Table(
     required("settings"),
     required("size", Integer),
     required("created", Double),
+    Column("parent_id", Integer, ForeignKey("projects.id", ondelete="CASCADE")),  # of a desk (store/campaigns.py)
     sqlite_autoincrement=True,  # caches are keyed by id, so none is ever reused
 )
 

@@ -28,6 +28,7 @@ ROUTERS = (
     "mqmkit.web.routes.quality",
     "mqmkit.web.analysis.pages",
     "mqmkit.web.analysis.routes",
+    "mqmkit.web.campaigns",
     "mqmkit.web.routes.history",
     "mqmkit.web.routes.downloads",
     "mqmkit.web.routes.profiles",

@@ -27,15 +27,22 @@ PROJECT = (
     Entry("Dashboard", "", Permission.VIEW),
     Entry("Editor", "/editor", Permission.VIEW),
     Entry("Quality", "/quality", Permission.VIEW),
+    Entry("Campaign", "/campaign", Permission.MANAGE),
     Entry("Analysis", "/analysis", Permission.VIEW),
     Entry("Downloads", "/downloads", Permission.EXPORT),
     Entry("History", "/history", Permission.VIEW),
     Entry("Settings", "/settings", Permission.MANAGE),
 )
+LINKED = (  # a project's menu, for those who came by a personal link
+    Entry("Your work", "/annotate", Permission.OPEN_EDITOR),
+    Entry("Editor", "/editor", Permission.MARK),
+    Entry("Adjudication", "/adjudicate", Permission.ADJUDICATE),
+)
 
 
 def links(menu: tuple[Entry, ...], actor: Actor, project: Project | None, path: str) -> list[Link]:
     """What the actor may open. The current entry is the one with the longest start of `path`."""
+    menu = LINKED if actor.linked_to else menu
     base = f"/projects/{project.id}" if project else ""
     allowed = {base + entry.path: entry.title for entry in menu if allows(actor, entry.permission, project)}
     current = max((href for href in allowed if path.startswith(href)), key=len, default=None)

@@ -8,6 +8,7 @@ from mqmkit.store import campaigns
 from mqmkit.store.campaigns import Seat
 from mqmkit.store.database import Store
 
+LOCAL = "http://127.0.0.1:8765"  # where `mqmkit serve` answers by default
 _PREFIX = "link-"
 
 

@@ -1,21 +1,23 @@
 """The editor's page, with all that it needs to know of the project."""
 
-from fastapi import APIRouter, Response
+from typing import Any
 
+from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
+
+from mqmkit.core.profile import Profile
 from mqmkit.services.access import Permission, allows
+from mqmkit.services.campaigns.links import home_of
+from mqmkit.services.campaigns.progress import own_progress
 from mqmkit.services.decision_tree import questions
-from mqmkit.web.calls import Viewing
 from mqmkit.web.display import severity_ranks
-from mqmkit.web.editor.calls import Layer, remit_of
+from mqmkit.web.editor.calls import Layer, Reading, remit_of
 from mqmkit.web.responses import page
 
 router = APIRouter(include_in_schema=False)
 
 
-@router.get("/projects/{project_id}/editor")
-def editor_page(call: Viewing, layer: Layer = None) -> Response:
-    remit, project = remit_of(call, layer), call.project
-    profile = project.profile
+def catalog_of(profile: Profile) -> dict[str, Any]:
     ranks = severity_ranks(profile)
     types = [
         {
@@ -28,19 +30,29 @@ def editor_page(call: Viewing, layer: Layer = None) -> Response:
         }
         for path, node in profile.types.items()
     ]
+    return {
+        "name": profile.name,
+        "types": types,
+        "severities": [{"name": n, "multiplier": m, "rank": ranks[n]} for n, m in profile.severities.items()],
+        "questions": questions(profile),
+    }
+
+
+@router.get("/projects/{project_id}/editor")
+def editor_page(call: Reading, layer: Layer = None) -> Response:
+    step = own_progress(call.store, call.project, call.actor.name).step if call.actor.linked_to else "work"
+    if step not in ("training", "work"):
+        return RedirectResponse(home_of(call.project.id), 303)
+    remit, project = remit_of(call, layer), call.project
     setup = {
         "project": project.id,
         "created": project.created,
         "author": remit.author,
         "layer": remit.name,
-        "mayEdit": allows(call.actor, Permission.REVIEW, project),
+        "mayEdit": allows(call.actor, Permission.MARK, project),
         "mode": project.mode,
         "unfinished": project.settings.unfinished,
-        "catalog": {
-            "name": profile.name,
-            "types": types,
-            "severities": [{"name": n, "multiplier": m, "rank": ranks[n]} for n, m in profile.severities.items()],
-            "questions": questions(profile),
-        },
+        "catalog": catalog_of(project.profile),
+        "training": step == "training",
     }
     return page(call, "editor.html", setup=setup, remit=remit)

@@ -12,8 +12,7 @@ from mqmkit.core.model import Translation
 from mqmkit.services import grid
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
-from mqmkit.web.calls import Viewing
-from mqmkit.web.editor.calls import API, Layer, remit_of
+from mqmkit.web.editor.calls import API, Layer, Reading, remit_of
 from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json
 
@@ -27,7 +26,7 @@ class Score(Struct):
 
 
 @router.get("/list", responses=returns(grid.Listing))
-def list_rows(call: Viewing, filters: Filters, layer: Layer = None) -> Response:
+def list_rows(call: Reading, filters: Filters, layer: Layer = None) -> Response:
     """The positions of all translations that pass the filters, in order.
 
     `type` includes its descendants. `type`, `severity` and `author` must hold for one mark, which is not a false
@@ -37,26 +36,26 @@ def list_rows(call: Viewing, filters: Filters, layer: Layer = None) -> Response:
 
 
 @router.get("/rows", responses=returns(list[Translation]))
-def read_rows(call: Viewing, position: Annotated[list[int], Query(max_length=500)], layer: Layer = None) -> Response:
+def read_rows(call: Reading, position: Annotated[list[int], Query(max_length=500)], layer: Layer = None) -> Response:
     """Translations with their ratings, in document order. A field that has its default value is left out."""
     return Json(grid.read(call.store, remit_of(call, layer), position))
 
 
 @router.get("/counts", responses=returns(grid.Counts))
-def count_marks(call: Viewing, filters: Filters, layer: Layer = None) -> Response:
+def count_marks(call: Reading, filters: Filters, layer: Layer = None) -> Response:
     """The marks of each type under all filters but `type`, and how much is still to review."""
     return Json(grid.counts(call.store, remit_of(call, layer), filters))
 
 
 @router.get("/facets", responses=returns(grid.Facets))
-def filter_values(call: Viewing, layer: Layer = None) -> Response:
+def filter_values(call: Reading, layer: Layer = None) -> Response:
     """The systems, languages, documents and authors that there are to filter by."""
     remit = remit_of(call, layer)
     return Json(grid.facets(call.store, remit), background=BackgroundTask(grid.prepare_search, call.store, remit))
 
 
 @router.get("/score", responses=returns(Score))
-def layer_score(call: Viewing, layer: Layer = None) -> Response:
+def layer_score(call: Reading, layer: Layer = None) -> Response:
     """The scorecard of the layer, or the reason why it has none."""
     remit = remit_of(call, layer)
     if "totals" in remit.hidden:

@@ -10,8 +10,8 @@ from mqmkit.core import limits
 from mqmkit.core.model import Issue, Rating, Side, Span, State
 from mqmkit.services import review
 from mqmkit.services.editing import Undone
-from mqmkit.web.calls import Id, Reviewing, Viewing
-from mqmkit.web.editor.calls import API, Layer, Position, Rater, remit_of
+from mqmkit.web.calls import Id
+from mqmkit.web.editor.calls import API, Layer, Marking, Position, Rater, Reading, remit_of
 from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json
 
@@ -53,9 +53,7 @@ class Identical(Struct):
 
 
 @router.put("/ratings/{position}", responses=returns(review.Saved) | returns(Conflict, 409))
-def save_rating(
-    call: Reviewing, position: Position, body: Review, layer: Layer = None, rater: Rater = None
-) -> Response:
+def save_rating(call: Marking, position: Position, body: Review, layer: Layer = None, rater: Rater = None) -> Response:
     """Replace a rating's issues. It becomes `reviewed` and is scored. Sending the same save again is harmless."""
     issues = [Issue(**dict(mark)) for mark in body.issues]
     try:
@@ -65,14 +63,14 @@ def save_rating(
 
 
 @router.get("/ratings/{position}/history", responses=returns(list[review.Version]))
-def rating_history(call: Viewing, position: Position, layer: Layer = None, rater: Rater = None) -> Response:
+def rating_history(call: Reading, position: Position, layer: Layer = None, rater: Rater = None) -> Response:
     """Each version of a rating, newest first."""
     return Json(review.versions_of(call.store, remit_of(call, layer), position, rater))
 
 
 @router.get("/ratings/{position}/issues/{issue_id}/identical", responses=returns(Identical))
 def count_identical(
-    call: Viewing, position: Position, issue_id: Id, layer: Layer = None, rater: Rater = None
+    call: Reading, position: Position, issue_id: Id, layer: Layer = None, rater: Rater = None
 ) -> Response:
     """How many marks with this one's type, words, author and language are not flagged as false positives."""
     return Json(Identical(review.count_identical(call.store, remit_of(call, layer), position, rater, issue_id)))
@@ -80,13 +78,13 @@ def count_identical(
 
 @router.post("/ratings/{position}/issues/{issue_id}/identical", responses=returns(review.Flagged))
 def flag_identical(
-    call: Reviewing, position: Position, issue_id: Id, layer: Layer = None, rater: Rater = None
+    call: Marking, position: Position, issue_id: Id, layer: Layer = None, rater: Rater = None
 ) -> Response:
     """Flag all of those as false positives, in one change."""
     return Json(review.flag_identical(call.store, remit_of(call, layer), position, rater, issue_id))
 
 
 @router.post("/changes/{change_id}/undo", responses=returns(Undone))
-def undo_own_change(call: Reviewing, change_id: Id, layer: Layer = None) -> Response:
+def undo_own_change(call: Marking, change_id: Id, layer: Layer = None) -> Response:
     """Undo a change of your own. What has been reviewed since stays."""
     return Json(review.undo_own(call.store, remit_of(call, layer), change_id))

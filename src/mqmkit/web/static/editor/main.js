@@ -35,6 +35,7 @@ const filters = new Filters(
 const side = new SidePanel(catalog, (type) => filters.set({ type }));
 const run = listen(grid, {
   ...commandsFor(grid),
+  ...(setup.training ? (await import("../campaigns/training.js")).trainingCommands(grid) : {}),
   search: () => filters.focusSearch(),
   help: () => side.open("tab-keys"),
 });

@@ -14,6 +14,7 @@ import { Outbox } from "./outbox.js";
  * @property {string} author
  * @property {string} layer
  * @property {boolean} mayEdit
+ * @property {boolean} training
  * @property {"mqm" | "classic"} mode
  * @property {"count" | "skip"} unfinished
  * @property {CatalogData} catalog

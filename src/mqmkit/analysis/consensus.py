@@ -1,0 +1,98 @@
+"""Line several annotators' marks on one translation up, and find what most of them say."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mqmkit.analysis.overlap import marks_of, matched
+from mqmkit.core.model import Issue, Rating, Span
+from mqmkit.core.profile import Profile
+from mqmkit.core.spans import with_spans
+
+
+class Vote(Struct, frozen=True):
+    layer: str
+    issue: Issue
+
+
+class Group(Struct, frozen=True):
+    """The marks that mean the same error: at most one of each annotator."""
+
+    votes: tuple[Vote, ...]
+    majority: Literal["accept", "reject"] | None  # None where no majority agrees on the error, its type and severity
+    unanimous: bool
+    proposal: Issue  # the usual type and the middle severity, on the characters that most of the votes cover
+    merged: Issue  # the same, on all that any of them covers, with every comment
+    present: Issue | None = None  # its counterpart in the official layer
+
+
+def groups_of(ratings: Sequence[Rating], profile: Profile, official: Rating | None = None) -> list[Group]:
+    """In the text's order. The marks of `official` are lined up too, and have no vote."""
+    found: list[dict[int, Issue]] = []
+    marks = [marks_of(rating.issues, profile) for rating in (*ratings, *([official] if official else []))]
+    homes: list[dict[int, dict[int, Issue]]] = []  # for each rating, each error's group
+    for at, own in enumerate(marks):
+        home: dict[int, dict[int, Issue]] = {}
+        for earlier in range(at):
+            for mine, theirs in matched(own, marks[earlier]).items():
+                if mine not in home and at not in (group := homes[earlier][theirs]):
+                    home[mine], group[at] = group, own.errors[mine]
+        for mine, issue in enumerate(own.errors):
+            if mine not in home:
+                found.append(home.setdefault(mine, {at: issue}))
+        homes.append(home)
+    groups = [_group(group, ratings, profile) for group in found]
+    return sorted(groups, key=lambda group: (group.proposal.side != "target", group.proposal.spans))
+
+
+def _group(members: dict[int, Issue], ratings: Sequence[Rating], profile: Profile) -> Group:
+    present = members.get(len(ratings))
+    votes = tuple(Vote(rating.layer, members[at]) for at, rating in enumerate(ratings) if at in members)
+    issues = [vote.issue for vote in votes] or list(members.values())
+    path, for_type = _usual_type(issues, profile)
+    order = [None, *profile.severities]
+    severities = sorted((issue.severity for issue in issues if issue.severity), key=order.index) or [None]
+    severity = severities[(len(severities) - 1) // 2]
+    backing = min(len(votes), for_type, severities.count(severity) if severity else 0)
+    majority: Literal["accept", "reject"] | None = None
+    if 2 * backing > len(ratings):
+        majority = "accept"
+    elif 2 * len(votes) < len(ratings):
+        majority = "reject"
+    model = next((issue for issue in issues if issue.type == path), issues[0])
+    base = replace(model, type=path, severity=severity, id=0)
+    beside = [issue for issue in issues if issue.side == model.side]
+    comments = "; ".join(dict.fromkeys(issue.comment for issue in issues if issue.comment))
+    return Group(
+        votes,
+        majority,
+        backing == len(ratings),
+        _moved(base, _covered(beside, len(beside) // 2 + 1)),
+        _moved(replace(base, comment=comments), _covered(beside, 1)),
+        present,
+    )
+
+
+def _usual_type(issues: Sequence[Issue], profile: Profile) -> tuple[str, int]:
+    """The deepest type that most of the marks fall under, and how many name just that one."""
+    under = Counter(node.path for issue in issues for node in profile.lineage(issue.type))
+    named = Counter(issue.type for issue in issues)
+    shared = [path for path, count in under.items() if 2 * count > len(issues)]
+    path = max(shared, key=len) if shared else named.most_common(1)[0][0]
+    return path, named[path]
+
+
+def _covered(issues: Sequence[Issue], times: int) -> list[Span]:
+    counts = Counter(at for issue in issues for at in {at for span in issue.spans for at in range(*span)})
+    kept = sorted(at for at, count in counts.items() if count >= times)
+    runs = ([at for _, at in run] for _, run in groupby(enumerate(kept), lambda own: own[1] - own[0]))
+    return [(run[0], run[-1] + 1) for run in runs]
+
+
+def _moved(issue: Issue, spans: list[Span]) -> Issue:
+    """A suggested fix replaces just the words that it was written for."""
+    return replace(with_spans(issue, spans), suggestion=None) if spans and tuple(spans) != issue.spans else issue

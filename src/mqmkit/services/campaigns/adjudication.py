@@ -1,0 +1,170 @@
+"""The second pass: from the annotators' layers to main. Their layers are only ever read here."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mqmkit.analysis.consensus import Group, groups_of
+from mqmkit.core.errors import ConflictError, InputError, NotFoundError
+from mqmkit.core.model import MAIN, Issue, Rating, Translation, Unfinished
+from mqmkit.core.profile import Profile
+from mqmkit.reports.terminal import plural
+from mqmkit.services import editing, review
+from mqmkit.services.campaigns.extras import blinded
+from mqmkit.services.campaigns.managing import set_stage
+from mqmkit.services.remit import Remit
+from mqmkit.store import campaigns, history, projects, translations
+from mqmkit.store.database import Db, Store
+from mqmkit.store.positions import block_positions, chunks, revisions
+from mqmkit.store.projects import Project
+
+MERGED = "merged"
+
+
+class Waiting(Struct, frozen=True):
+    """A translation that annotators have rated."""
+
+    position: int
+    open: int  # errors that no majority decides
+    disputed: int  # errors that not all annotators agree on
+    decided: bool  # a person has reviewed it in main
+
+
+class Case(Struct):
+    translation: Translation  # without its system
+    layers: list[str]  # of those who rated it
+    groups: list[Group]
+    main: Rating
+
+
+class Accepted(Struct):
+    change: int | None  # undoes it
+    decided: int
+    left: int
+
+
+def _people(db: Db, project: Project) -> tuple[str, ...]:
+    return tuple(name for name, kind in projects.layer_kinds(db, project.id).items() if kind == "person")
+
+
+def _votes(translation: Translation) -> list[Rating]:
+    return [rating for rating in translation.ratings if rating.layer != MAIN and rating.state == "reviewed"]
+
+
+def queue(store: Store, project: Project) -> list[Waiting]:
+    """What no majority decides comes first, then other disagreements, then what all agree on."""
+    with store.read() as db:
+        people, blocks = _people(db, project), revisions(db, project.id)
+    known = (store, project.id, project.profile, people, project.settings.unfinished)
+    found = [own for block in blocks for own in _waiting_in(*known, *block)]
+    return sorted(found, key=lambda own: (-own.open, -own.disputed, own.position))
+
+
+@lru_cache(maxsize=4096)
+def _waiting_in(
+    store: Store,
+    project_id: int,
+    profile: Profile,
+    people: tuple[str, ...],
+    unfinished: Unfinished,
+    number: int,
+    revision: int,
+) -> list[Waiting]:
+    with store.read() as db:
+        block = translations.read(db, project_id, block_positions(number), (MAIN, *people))
+    found = []
+    for translation in block:
+        if (votes := _votes(translation)) and translation.in_scope(unfinished):
+            groups = groups_of(votes, profile)
+            counts = sum(not group.majority for group in groups), sum(not group.unanimous for group in groups)
+            found.append(Waiting(translation.position, *counts, translation.rating(MAIN).state == "reviewed"))
+    return found
+
+
+def case_of(store: Store, project: Project, position: int) -> Case:
+    with store.read() as db:
+        found = translations.read(db, project.id, [position], (MAIN, *_people(db, project)))
+    if not found or not (votes := _votes(found[0])) or not found[0].in_scope(project.settings.unfinished):
+        raise NotFoundError(f"no annotator has rated a translation in scope at position {position} of {project.name}")
+    main = found[0].rating(MAIN)
+    layers = [rating.layer for rating in votes]
+    return Case(blinded(found[0], position, ""), layers, groups_of(votes, project.profile, main), main)
+
+
+def decide(
+    store: Store, project: Project, author: str, position: int, version: int, issues: Sequence[Issue]
+) -> review.Saved:
+    """Make these the translation's marks in main, which had `version` when the adjudicator saw it."""
+    case_of(store, project, position)
+    return review.save(store, Remit(project, author, MAIN, (MAIN,), MAIN), position, None, version, issues)
+
+
+def decide_by_number(
+    store: Store, project: Project, author: str, position: int, accepted: Mapping[int, str | None]
+) -> Rating:
+    """Accept some of a case's errors, counted from 1: as proposed, `merged`, or as one annotator marked it."""
+    case, issues = case_of(store, project, position), []
+    for number, whose in accepted.items():
+        if not 1 <= number <= len(case.groups):
+            raise InputError(f"position {position} has {plural(len(case.groups), 'error')}, and none numbered {number}")
+        group = case.groups[number - 1]
+        forms = {None: group.proposal, MERGED: group.merged} | {vote.layer: vote.issue for vote in group.votes}
+        if whose not in forms:
+            raise InputError(f"{whose!r} did not mark error {number}; take one of {', '.join(filter(None, forms))}")
+        issues.append(replace(forms[whose], id=0))
+    return decide(store, project, author, position, case.main.version, issues).rating
+
+
+def accept_majority(store: Store, project: Project, author: str) -> Accepted:
+    """Decide, in one change, each translation where a majority accepts or rejects every error.
+
+    What a person has decided stays. So does what an annotator has yet to rate, while annotation is open.
+    """
+    undecided = [own for own in queue(store, project) if not own.decided]
+    with store.read() as db:
+        people, campaign = _people(db, project), campaigns.get(db, project.id)
+        seats = campaigns.seats(db, project.id) if campaign and campaign.stage == "open" else []
+        owed = {
+            seat.annotator.name: {item.position for item in campaigns.items_of(db, seat, "work")}
+            for seat in seats
+            if seat.annotator.annotates
+        }
+    clear: dict[int, Rating] = {}
+    for chunk in chunks(sorted(own.position for own in undecided if not own.open)):
+        with store.read() as db:
+            block = translations.read(db, project.id, chunk, people)
+        for translation in block:
+            votes = _votes(translation)
+            groups = groups_of(votes, project.profile)
+            expected = {name for name, positions in owed.items() if translation.position in positions}
+            if votes and expected <= {rating.layer for rating in votes} and all(group.majority for group in groups):
+                taken = (group.proposal for group in groups if group.majority == "accept")
+                issues = tuple(replace(issue, author=author, probability=100, rule="") for issue in taken)
+                clear[translation.position] = Rating(MAIN, "reviewed", issues)
+    if not clear:
+        return Accepted(None, 0, len(undecided))
+    with store.write() as db:
+        projects.add_layers(db, project.id, {MAIN: "main"})
+        change = history.begin(db, project.id, "accept the majority", author)
+
+    def edit(translation: Translation, present: Rating) -> Rating | None:
+        return None if present.state == "reviewed" else clear[translation.position]
+
+    count = editing.rewrite_many(store, project, MAIN, list(clear), change, edit)
+    return Accepted(change, count, len(undecided) - count)
+
+
+def close(store: Store, project: Project, *, force: bool = False) -> None:
+    """From now on main is scored. Without `force`, every rated translation must have been decided."""
+    waiting = queue(store, project)
+    if not waiting:
+        raise InputError(f"no annotator has rated anything in {project.name}, so there is nothing to close")
+    if (left := sum(not own.decided for own in waiting)) and not force:
+        raise ConflictError(
+            f"the annotators' marks on {plural(left, 'translation')} are not adjudicated, and would drop out of the"
+            " score; decide them, or close anyway with --force"
+        )
+    with store.write() as db:
+        set_stage(db, project, "closed")

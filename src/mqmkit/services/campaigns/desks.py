@@ -1,0 +1,70 @@
+"""What an annotator may work on now."""
+
+import dataclasses
+from typing import Literal
+
+from mqmkit.core.campaign import Annotator, Campaign, desk_layer
+from mqmkit.core.errors import ConflictError, NotFoundError
+from mqmkit.services.remit import Field, Remit
+from mqmkit.store import campaigns
+from mqmkit.store.campaigns import Seat
+from mqmkit.store.database import Db, Store
+from mqmkit.store.projects import Project, Settings
+
+Step = Literal["waiting", "training", "not qualified", "work", "ended"]
+_BARRED: dict[Step, str] = {
+    "waiting": "nothing is assigned to {} yet; the campaign's manager hands the work out",
+    "not qualified": "{} did not reach the training's pass mark; the campaign's manager decides what follows",
+    "ended": "annotation has ended for {}, so their marks can no longer change; the campaign's manager can reopen it",
+}
+
+
+def campaign_of(db: Db, project: Project) -> Campaign:
+    if campaign := campaigns.get(db, project.id):
+        return campaign
+    raise NotFoundError(f"{project.name} has no campaign; adding an annotator begins one")
+
+
+def seat_of(db: Db, project: Project, name: str) -> Seat:
+    if found := campaigns.seats(db, project.id, name):
+        return found[0]
+    raise NotFoundError(f"{project.name} has no annotator {name!r}; `mqmkit campaign status` lists them")
+
+
+def desk_of(project: Project, seat: Seat) -> Project:
+    return dataclasses.replace(project, id=seat.desk_id, size=seat.annotator.size, settings=Settings(), desk=True)
+
+
+def step_of(campaign: Campaign, annotator: Annotator) -> Step:
+    if campaign.stage in ("adjudication", "closed") or (annotator.size and not annotator.annotates):
+        return "ended"
+    if not annotator.size:
+        return "waiting"
+    if campaign.training and not annotator.admitted:
+        if annotator.qualification is None:
+            return "training"
+        if annotator.qualification < campaign.plan.pass_mark:
+            return "not qualified"
+    return "work" if annotator.size > campaign.training + len(annotator.withdrawn) else "waiting"
+
+
+def work_numbers(campaign: Campaign, annotator: Annotator) -> frozenset[int]:
+    """Checks and repeats are among them."""
+    return frozenset(range(campaign.training + 1, annotator.size + 1)).difference(annotator.withdrawn)
+
+
+def annotator_remit(store: Store, project: Project, name: str) -> Remit:
+    """Their training, or once that is passed their work. Its project is their desk, and its positions are its numbers.
+
+    What is saved through it reaches their layer of the real project in the same transaction.
+    """
+    with store.read() as db:
+        campaign, seat = campaign_of(db, project), seat_of(db, project, name)
+    if (step := step_of(campaign, seat.annotator)) in _BARRED:
+        raise ConflictError(_BARRED[step].format(name))
+    numbers = range(1, campaign.training + 1) if step == "training" else work_numbers(campaign, seat.annotator)
+    hidden: list[Field] = ["system", "totals"] if campaign.plan.show_reference else ["system", "totals", "reference"]
+    layer = desk_layer(name)
+    return Remit(
+        desk_of(project, seat), name, layer, (layer,), layer, (), (layer,), frozenset(numbers), frozenset(hidden)
+    )

@@ -1,0 +1,77 @@
+"""Lay an annotator's work out in an order of its own, with attention checks and repeats among it."""
+
+import math
+import re
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+import regex
+from msgspec.structs import replace
+
+from mqmkit.core.campaign import ItemKind, Plan
+from mqmkit.core.model import CODE, Issue, Segment, Translation
+from mqmkit.store.positions import chunks
+
+_RUN = 3  # extras come as neighbouring segments, so that they have a context too
+_STRETCH = 12  # a long document can be interrupted after this many segments
+_DONORS = 30  # the translations that are tried for words to plant
+_WORD = regex.compile(r"(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*){1,2}|\S+\s*")
+_NUMBER = re.compile(r"(?<![\w%{$#&])[0-9]+(?![\w$}])")
+
+
+class Slot(NamedTuple):
+    kind: ItemKind
+    position: int
+
+
+def laid_out(texts: Sequence[Sequence[int]], plan: Plan, chance: Random) -> list[Slot]:
+    """`texts` are each system's positions in each document. No translation is the base of two extras."""
+    stretches = [part for text in chance.sample(texts, len(texts)) for part in chunks(text, _STRETCH)]
+    size = sum(map(len, stretches))
+    kinds: list[ItemKind] = ["check"] * math.ceil(size * plan.checks / 100)
+    kinds += ["repeat"] * math.ceil(size * plan.repeats / 100)
+    chance.shuffle(kinds)
+    runs = [(at, run) for at, stretch in enumerate(stretches) for run in chunks(stretch, _RUN)]
+    before: list[list[Slot]] = [[] for _ in range(len(stretches) + 1)]
+    for origin, run in chance.sample(runs, len(runs)):
+        gap = chance.randrange(len(before))
+        while gap in (origin, origin + 1) and len(before) > 2:  # a repeat right beside its original measures nothing
+            gap = chance.randrange(len(before))
+        before[gap] += [Slot(kinds.pop(), position) for position in run if kinds]
+    return [
+        slot
+        for extras, stretch in zip(before, [*stretches, []], strict=True)
+        for slot in (*extras, *(Slot("work", position) for position in stretch))
+    ]
+
+
+def planted(translation: Translation, others: Sequence[Translation], chance: Random) -> tuple[str, Issue] | None:
+    """The target with one plain error, and where that is: a changed number, or words from one of the `others`."""
+    target, source = translation.target, translation.segment.source or ""
+    numbers = [match for match in _NUMBER.finditer(target) if match[0] in _NUMBER.findall(source)]
+    if numbers and chance.random() < 0.5:
+        number = chance.choice(numbers)
+        start, end = number.span()
+        wrong = chance.choice([digit for digit in "123456789" if digit != number[0][0]]) + number[0][1:]
+        return target[:start] + wrong + target[end:], Issue("number", start=start, end=end)
+    starts = [match.start() for match in _WORD.finditer(target)]
+    at = chance.choice(starts[1:] or starts)
+    for donor in chance.sample(others, min(len(others), _DONORS)):
+        words = _WORD.findall(donor.target.replace(CODE, ""))
+        first = chance.randrange(max(1, len(words) - 3))
+        phrase = "".join(words[first : first + 3]).strip()
+        foreign = donor.target_lang == translation.target_lang and donor.segment.source != (source or False)
+        if foreign and any(map(str.isalpha, phrase)) and phrase.casefold() not in target.casefold():
+            space = " " if at == 0 or target[at - 1].isspace() else ""
+            mark = Issue("addition", start=at, end=at + len(phrase))
+            return target[:at] + phrase + space + target[at:], mark
+    return None
+
+
+def blinded(translation: Translation, number: int, doc: str) -> Translation:
+    """Built up from what an annotator needs, so that a field which is added later stays out."""
+    own = translation.segment
+    segment = Segment(str(number), own.source, doc, own.source_lang, own.codes, own.words, own.reference)
+    segment = replace(segment, key=own.key, note=own.note, max_length=own.max_length)
+    return Translation(segment, translation.target, "", translation.target_lang, translation.codes, position=number)

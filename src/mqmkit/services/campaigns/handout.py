@@ -1,0 +1,151 @@
+"""Fill the annotators' desks. Doing it again adds only what is lacking, and never renumbers."""
+
+from collections.abc import Sequence
+from random import Random, SystemRandom
+
+from msgspec.structs import replace
+
+from mqmkit.analysis.assignment import Lot, deal, lots_of
+from mqmkit.core.campaign import Annotator, Campaign, Item, desk_layer
+from mqmkit.core.errors import ConflictError
+from mqmkit.core.languages import fits
+from mqmkit.core.model import MAIN, Issue, Notify, Rating, Translation
+from mqmkit.core.spans import carry
+from mqmkit.reports.terminal import plural
+from mqmkit.services import editing
+from mqmkit.services.campaigns.desks import campaign_of, desk_of, seat_of
+from mqmkit.services.campaigns.extras import Slot, blinded, laid_out, planted
+from mqmkit.store import campaigns, history, projects, ratings, translations
+from mqmkit.store.campaigns import Seat
+from mqmkit.store.database import Store
+from mqmkit.store.positions import chunks
+from mqmkit.store.projects import Project
+
+_BATCH = 2000
+
+
+def judges(annotator: Annotator, lang: str) -> bool:
+    known = not lang or not annotator.languages or any(fits(own, lang) for own in annotator.languages)
+    return annotator.annotates and known
+
+
+def hand_out(store: Store, project: Project, notify: Notify) -> None:
+    """Give each document in scope to as many annotators as the plan says, and take back what has left the scope."""
+    with store.read() as db:
+        campaign, seats = campaign_of(db, project), campaigns.seats(db, project.id)
+        in_scope = set(translations.positions_in_scope(db, project.id, project.settings.unfinished))
+        items = {seat.id: campaigns.items_of(db, seat, "work", "check", "repeat") for seat in seats}
+        has = {seat.id: {item.position for item in items[seat.id]} for seat in seats}
+        done = {seat.id: set(ratings.positions_in(db, project.id, seat.annotator.name, "reviewed")) for seat in seats}
+    every = translations.stream(store, project.id, project.size, ())
+    lots = lots_of((own for own in every if not own.empty), in_scope)
+
+    def holds(seat: Seat, positions: list[int]) -> bool:
+        if seat.annotator.annotates:
+            return not has[seat.id].isdisjoint(positions)
+        return done[seat.id].issuperset(positions)
+
+    holders = [[seat.annotator.name for seat in seats if holds(seat, lot.positions)] for lot in lots]
+    languages = {lot.lang for lot in lots}
+    able = {lang: [seat.annotator.name for seat in seats if judges(seat.annotator, lang)] for lang in languages}
+    deal(lots, holders, able, campaign.plan.overlap, campaign.plan.seed)
+    labels = {doc: f"Document {n}" for n, doc in enumerate(dict.fromkeys(lot.doc for lot in lots), 1)}
+    for seat in seats:
+        if not seat.annotator.annotates:
+            continue
+        own = [lot for lot, held in zip(lots, holders, strict=True) if seat.annotator.name in held]
+        texts = ([p for p in text if p not in has[seat.id]] for lot in own for text in lot.systems.values())
+        # Not from the seed: whoever knew that could work out which rows are checks, and which system wrote which.
+        chance = Random(SystemRandom().getrandbits(128))
+        _lay(store, project, campaign, seat, laid_out([t for t in texts if t], campaign.plan, chance), labels, chance)
+        withdrawn = tuple(item.number for item in items[seat.id] if item.position not in in_scope)
+        with store.write() as db:
+            projects.get(db, project.id, lock=True)
+            seat = seat_of(db, project, seat.annotator.name)
+            campaigns.put_seat(db, seat._replace(annotator=replace(seat.annotator, withdrawn=withdrawn)))
+        if campaign.plan.show_machine:
+            show_machine_marks(store, project, seat, shown=True)
+    _tell(lots, holders, seats, campaign, notify)
+
+
+def _tell(lots: list[Lot], holders: list[list[str]], seats: list[Seat], campaign: Campaign, notify: Notify) -> None:
+    wanted = campaign.plan.overlap or 1
+    if short := [lot for lot, held in zip(lots, holders, strict=True) if len(held) < wanted]:
+        languages = ", ".join(sorted({lot.lang for lot in short} - {""}))
+        count = plural(sum(len(lot.positions) for lot in short), "translation")
+        lack = f"are fewer than {wanted} annotators" if wanted > 1 else "is no annotator"
+        notify(f"There {lack} for {count}{f' ({languages})' if languages else ''}. Add one, and they get them.")
+    busy = {name for held in holders for name in held}
+    if idle := [seat.annotator.name for seat in seats if seat.annotator.annotates and seat.annotator.name not in busy]:
+        notify(f"No document is left for {', '.join(idle)}. More annotators per translation would give them work.")
+
+
+def _lay(
+    store: Store,
+    project: Project,
+    campaign: Campaign,
+    seat: Seat,
+    slots: Sequence[Slot],
+    labels: dict[str, str],
+    chance: Random,
+) -> None:
+    if campaign.training and not seat.annotator.size:
+        with store.read() as db:
+            lessons = enumerate(campaigns.training(db, project.id), 1)
+        seat = _add(store, project, seat, [(Item(n, "training", n), blinded(own, n, "")) for n, own in lessons])
+    for batch in chunks(slots, _BATCH):
+        with store.read() as db:
+            read = translations.read(db, project.id, [slot.position for slot in batch], ())
+        by_position = {own.position: own for own in read}
+        added: list[tuple[Item, Translation]] = []
+        for kind, position in batch:
+            translation, number = by_position[position], seat.annotator.size + len(added) + 1
+            item = Item(number, kind, position)
+            if kind == "check":
+                if not (spoiled := planted(translation, read, chance)):
+                    continue
+                translation, item = replace(translation, target=spoiled[0]), replace(item, marks=spoiled[1:])
+            added.append((item, blinded(translation, number, labels[translation.segment.doc])))
+        seat = _add(store, project, seat, added)
+
+
+def _add(store: Store, project: Project, seat: Seat, added: list[tuple[Item, Translation]]) -> Seat:
+    with store.write() as db:
+        projects.get(db, project.id, lock=True)
+        now = seat_of(db, project, seat.annotator.name)
+        if now.annotator.size != seat.annotator.size:
+            raise ConflictError("someone else is handing the work out; wait for that, and try again")
+        if any(item.kind == "work" for item, _ in added):
+            projects.add_layers(db, project.id, {seat.annotator.name: "person"})
+        return campaigns.add_items(db, now, added)
+
+
+def show_machine_marks(store: Store, project: Project, seat: Seat, *, shown: bool) -> None:
+    """Put the markers' findings in main on what an annotator has not yet rated, or take them off it."""
+    desk, layer = desk_of(project, seat), desk_layer(seat.annotator.name)
+    with store.write() as db:
+        items = campaigns.items_of(db, seat, "work", "check", "repeat")
+        change = history.begin(db, desk.id, "run", "")
+    originals: dict[int, Translation] = {}
+
+    def edit(translation: Translation, present: Rating) -> Rating | None:
+        if present.state == "reviewed":
+            return None
+        original = originals[translation.position]
+        if not shown or (marked := original.rating(MAIN)).state != "machine":
+            return Rating(layer)
+        issues = tuple(_suggested(issue, original, translation) for issue in marked.issues if not issue.false_positive)
+        same = [replace(issue, id=0) for issue in present.issues] == list(issues) and present.rated
+        return None if same else Rating(layer, "machine", issues)
+
+    for batch in chunks(items):
+        with store.write() as db:
+            read = {own.position: own for own in translations.read(db, project.id, [i.position for i in batch], [MAIN])}
+            originals = {item.number: read[item.position] for item in batch}
+            editing.rewrite(db, desk, layer, list(originals), change, edit)
+
+
+def _suggested(issue: Issue, original: Translation, copy: Translation) -> Issue:
+    """Without the marker's own words, which may quote another system, or a check's text as it was."""
+    moved = carry(issue, original.text(issue.side), copy.text(issue.side))
+    return replace(moved, comment="", suggestion=None, id=0)

@@ -1,0 +1,173 @@
+"""What a campaign's manager does: plan it, add annotators, and move it from stage to stage."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec.structs import replace
+
+from mqmkit.core.campaign import Annotator, Campaign, Plan, Stage
+from mqmkit.core.errors import ConflictError, InputError
+from mqmkit.core.languages import normalise
+from mqmkit.core.model import MAIN, PEOPLE, Notify
+from mqmkit.services.analyses import ANNOTATORS, systems_and_languages
+from mqmkit.services.campaigns import links
+from mqmkit.services.campaigns.desks import campaign_of, seat_of
+from mqmkit.services.campaigns.handout import hand_out, judges, show_machine_marks
+from mqmkit.store import campaigns, projects
+from mqmkit.store.database import Db, Store
+from mqmkit.store.projects import Project
+
+_RANGES = {
+    "overlap": (0, ANNOTATORS),
+    "seed": (0, 2**31 - 1),
+    "checks": (0, 25),
+    "repeats": (0, 25),
+    "pass_mark": (0, 100),
+}
+_FIXED_AT_START = ("seed", "checks", "repeats")
+
+
+@contextmanager
+def changing(store: Store, project: Project) -> Iterator[tuple[Db, Campaign]]:
+    """A write in which no other manager changes the campaign. A project that has none gets a draft."""
+    if project.mode == "classic":
+        raise InputError(f"in {project.name} an LLM gives the scores, and marks change none; import it in mqm mode")
+    with store.write() as db:
+        projects.get(db, project.id, lock=True)
+        if not (campaign := campaigns.get(db, project.id)):
+            campaigns.put(db, project.id, campaign := Campaign())
+        yield db, campaign
+
+
+def keep_up(store: Store, project: Project, notify: Notify) -> None:
+    """While a campaign is open, its desks follow its annotators and its scope."""
+    with store.read() as db:
+        campaign = campaigns.get(db, project.id)
+    if campaign and campaign.stage == "open":
+        hand_out(store, project, notify)
+
+
+def change_plan(store: Store, project: Project, notify: Notify, **changes: Any) -> Plan:
+    """Takes the fields of `Plan`; None leaves one as it is."""
+    changes = {name: value for name, value in changes.items() if value is not None}
+    for name, (low, high) in _RANGES.items():
+        if not low <= changes.get(name, low) <= high:
+            raise InputError(f"{name.replace('_', ' ')} takes a number from {low} to {high:,}, not {changes[name]:g}")
+    with changing(store, project) as (db, campaign):
+        old, new = campaign.plan, replace(campaign.plan, **changes)
+        fixed = [name for name in _FIXED_AT_START if getattr(old, name) != getattr(new, name)]
+        if fixed and campaign.stage != "draft":
+            raise ConflictError(f"the work is handed out, so the {fixed[0]} can no longer change")
+        if new.pass_mark and not campaign.training:
+            raise InputError("a pass mark needs a training set; choose that first")
+        campaigns.put(db, project.id, replace(campaign, plan=new))
+        seats = campaigns.seats(db, project.id)
+    if new.show_machine != old.show_machine:
+        for seat in seats:
+            show_machine_marks(store, project, seat, shown=new.show_machine)
+    if new.overlap != old.overlap:
+        keep_up(store, project, notify)
+    return new
+
+
+def add_annotators(
+    store: Store,
+    project: Project,
+    names: Sequence[str],
+    notify: Notify,
+    languages: Sequence[str] = (),
+    *,
+    adjudicator: bool = False,
+) -> dict[str, str]:
+    """Returns each one's token, which cannot be read again. An `adjudicator` gets no work to annotate."""
+    model = Annotator("", tuple(normalise(tag) for tag in languages), not adjudicator, adjudicator)
+    known = systems_and_languages(store, project)[1] if languages else []
+    for tag in model.languages:
+        if known and not any(judges(Annotator("", (tag,)), lang) for lang in known):
+            raise InputError(f"{project.name} has no translation into {tag!r}; its languages are {', '.join(known)}")
+    tokens: dict[str, str] = {}
+    with changing(store, project) as (db, _):
+        present = [seat.annotator.name for seat in campaigns.seats(db, project.id)]
+        taken = {own.casefold() for own in (MAIN, PEOPLE, *present, *projects.layer_kinds(db, project.id))}
+        if not 0 < len(names) <= ANNOTATORS - len(present):
+            raise InputError(f"name at least one annotator; a campaign has at most {ANNOTATORS}")
+        for name in (own.strip() for own in names):
+            if not name or not name.isprintable() or len(name) > 100:
+                raise InputError(f"{name[:100]!r} cannot name an annotator; give up to 100 printable characters")
+            if name.casefold() in taken:
+                raise ConflictError(f"{project.name} already has an annotator or a layer {name!r}; choose another name")
+            taken.add(name.casefold())
+            tokens[name] = links.new_token()
+            campaigns.add_seat(db, project.id, replace(model, name=name), links.hashed(tokens[name]))
+    keep_up(store, project, notify)
+    return tokens
+
+
+def renew_link(store: Store, project: Project, name: str) -> str:
+    """Returns the new token. The old one stops working."""
+    with changing(store, project) as (db, _):
+        campaigns.put_seat(db, seat_of(db, project, name)._replace(link=links.hashed(token := links.new_token())))
+    return token
+
+
+def revoke_link(store: Store, project: Project, name: str) -> None:
+    """Their work stays theirs, for a new link."""
+    with changing(store, project) as (db, _):
+        campaigns.put_seat(db, seat_of(db, project, name)._replace(link=None))
+
+
+def change_annotator(
+    store: Store, project: Project, name: str, *, admitted: bool | None = None, adjudicates: bool | None = None
+) -> None:
+    given: dict[str, Any] = {"admitted": admitted, "adjudicates": adjudicates}
+    with changing(store, project) as (db, _):
+        seat = seat_of(db, project, name)
+        changed = replace(seat.annotator, **{field: value for field, value in given.items() if value is not None})
+        campaigns.put_seat(db, seat._replace(annotator=changed))
+
+
+def remove_annotator(store: Store, project: Project, name: str, notify: Notify) -> None:
+    """Their link stops working and their marks stay. The documents that they did not finish go to others."""
+    with changing(store, project) as (db, _):
+        seat = seat_of(db, project, name)
+        if seat.annotator.size:
+            gone = replace(seat.annotator, annotates=False, adjudicates=False)
+            campaigns.put_seat(db, seat._replace(link=None, annotator=gone))
+        else:
+            campaigns.delete_seat(db, seat)
+    keep_up(store, project, notify)
+
+
+def start(store: Store, project: Project, notify: Notify) -> None:
+    """Open annotation, or open it again, and hand out whatever is lacking."""
+    with changing(store, project) as (db, campaign):
+        count = sum(seat.annotator.annotates for seat in campaigns.seats(db, project.id))
+        if not count:
+            raise InputError(f"{project.name} has no annotator yet; add some first")
+        if campaign.stage == "draft" and count < campaign.plan.overlap:
+            raise InputError(
+                f"each translation is to have {campaign.plan.overlap} annotators, and there are only {count};"
+                " add some, or lower the overlap"
+            )
+        set_stage(db, project, "open")
+    hand_out(store, project, notify)
+
+
+def end_annotation(store: Store, project: Project) -> None:
+    """The annotators' marks can no longer change, and the adjudicators' links open the second pass."""
+    with store.write() as db:
+        if campaign_of(db, project).stage == "draft":
+            raise ConflictError("annotation has not started, so it cannot end; start the campaign first")
+        set_stage(db, project, "adjudication")
+
+
+def set_stage(db: Db, project: Project, stage: Stage) -> None:
+    """People's layers are scored, and kept from the review memory, until adjudication is closed."""
+    settings = projects.get(db, project.id, lock=True).settings
+    campaign = campaigns.get(db, project.id)
+    blind = False
+    if campaign and (campaign.stage != "draft" or stage == "open"):  # imported layers are adjudicated without one
+        campaigns.put(db, project.id, replace(campaign, stage=stage))
+        blind = stage != "closed"
+    projects.set_settings(db, project.id, replace(settings, scored=MAIN if stage == "closed" else PEOPLE, blind=blind))

@@ -1,0 +1,138 @@
+"""How far each annotator has got, how long it took, and how far their marks can be trusted."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+
+from mqmkit.analysis.overlap import span_f1
+from mqmkit.core.campaign import Campaign, Drawn, Plan, Stage, desk_layer
+from mqmkit.core.model import Issue
+from mqmkit.core.profile import Profile
+from mqmkit.core.scoring import is_error
+from mqmkit.core.spans import issues_overlap
+from mqmkit.services.campaigns.desks import Step, campaign_of, seat_of, step_of, work_numbers
+from mqmkit.store import campaigns, ratings
+from mqmkit.store.campaigns import Seat
+from mqmkit.store.database import Db, Store
+from mqmkit.store.positions import chunks
+from mqmkit.store.projects import Project
+
+BREAK = 300  # seconds between two saves, from which on they count as a break
+
+
+class Progress(Struct):
+    """`assigned` and `done` count real work only; the checks and repeats are those that have been rated."""
+
+    name: str
+    languages: tuple[str, ...]
+    state: str
+    has_link: bool
+    adjudicates: bool
+    assigned: int
+    done: int
+    seconds: float
+    training_done: int
+    qualification: float | None  # span F1 against the reference, in percent
+    checks: int
+    checks_caught: int
+    repeats: int
+    repeats_same: int  # where both ratings agree on whether there is an error
+    self_agreement: float | None  # span F1 between the two, in percent
+
+
+class Status(Struct):
+    stage: Stage
+    plan: Plan
+    training: int  # segments
+    sample: Drawn | None
+    annotators: list[Progress]
+    best_qualified: str | None  # who should adjudicate
+
+
+class Own(Struct):
+    """What an annotator is told of themselves. Checks and repeats count like the rest."""
+
+    name: str
+    step: Step
+    size: int  # of the training while that lasts, then of the work
+    done: int
+    next: int | None
+    qualification: float | None
+    pass_mark: float
+
+
+def status(store: Store, project: Project) -> Status:
+    with store.read() as db:
+        campaign = campaigns.get(db, project.id) or Campaign()
+        seats = campaigns.seats(db, project.id)
+        rows = [_progress(db, campaign, seat, project.profile) for seat in seats]
+        sample = campaigns.sample(db, project.id)
+    scored = [seat.annotator for seat in seats if seat.annotator.qualification and seat.annotator.annotates]
+    best = max(scored, key=lambda own: own.qualification or 0, default=None)
+    return Status(campaign.stage, campaign.plan, campaign.training, sample, rows, best.name if best else None)
+
+
+def seconds_spent(db: Db, seat: Seat) -> float:
+    gaps = (later - earlier for earlier, later in pairwise(campaigns.save_times(db, seat)))
+    return seat.annotator.earlier_seconds + sum(gap for gap in gaps if gap < BREAK)
+
+
+def _progress(db: Db, campaign: Campaign, seat: Seat, profile: Profile) -> Progress:
+    annotator, layer = seat.annotator, desk_layer(seat.annotator.name)
+    items, current = campaigns.items_of(db, seat), work_numbers(campaign, annotator)
+    rated = set(ratings.positions_in(db, seat.desk_id, layer, "reviewed"))
+    work = {item.position: item.number for item in items if item.kind == "work"}
+    checks = [item for item in items if item.kind == "check" and item.number in rated]
+    repeats = [(item.number, work.get(item.position, 0)) for item in items if item.kind == "repeat"]
+    repeats = [pair for pair in repeats if rated.issuperset(pair)]
+    errors = _errors(db, seat, {*(item.number for item in checks), *(number for pair in repeats for number in pair)})
+    twice = [(errors[again], errors[first]) for again, first in repeats]
+    f1 = span_f1(twice, profile).f1
+    state: str = step_of(campaign, annotator)
+    if not annotator.annotates:
+        state = "removed" if annotator.size else "adjudicator"
+    elif current and rated >= current:
+        state = "finished"
+    return Progress(
+        annotator.name,
+        annotator.languages,
+        "working" if state == "work" else state,
+        seat.link is not None,
+        annotator.adjudicates,
+        assigned=len(assigned := current.intersection(work.values())),
+        done=len(assigned & rated),
+        seconds=seconds_spent(db, seat),
+        training_done=sum(item.kind == "training" and item.marks is not None for item in items),
+        qualification=annotator.qualification,
+        checks=len(checks),
+        checks_caught=sum(_catches(errors[item.number], item.marks or ()) for item in checks),
+        repeats=len(twice),
+        repeats_same=sum(bool(again) == bool(first) for again, first in twice),
+        self_agreement=None if f1 is None else 100 * f1,
+    )
+
+
+def _errors(db: Db, seat: Seat, numbers: Iterable[int]) -> dict[int, list[Issue]]:
+    return {
+        number: list(filter(is_error, rating.issues))
+        for chunk in chunks(numbers)
+        for number, (rating,) in ratings.read(db, seat.desk_id, chunk, [desk_layer(seat.annotator.name)]).items()
+    }
+
+
+def _catches(errors: Sequence[Issue], planted: Sequence[Issue]) -> bool:
+    return any(issues_overlap(error, own) for error in errors for own in planted)
+
+
+def own_progress(store: Store, project: Project, name: str) -> Own:
+    with store.read() as db:
+        campaign, seat = campaign_of(db, project), seat_of(db, project, name)
+        if (step := step_of(campaign, seat.annotator)) == "training":
+            size = campaign.training
+            left = {item.number for item in campaigns.items_of(db, seat, "training") if item.marks is None}
+        else:
+            size = len(numbers := work_numbers(campaign, seat.annotator))
+            left = set(numbers).difference(ratings.positions_in(db, seat.desk_id, desk_layer(name), "reviewed"))
+    score = seat.annotator.qualification
+    return Own(name, step, size, size - len(left), min(left, default=None), score, campaign.plan.pass_mark)

@@ -1,0 +1,58 @@
+"""Narrow a project's scope to a seeded sample."""
+
+from collections import Counter
+
+from mqmkit.analysis.sampling import draw_sample
+from mqmkit.core.campaign import Drawn
+from mqmkit.core.errors import ConflictError, InputError
+from mqmkit.core.model import Notify
+from mqmkit.services.campaigns.managing import keep_up
+from mqmkit.store import campaigns, projects, translations
+from mqmkit.store.database import Store
+from mqmkit.store.positions import chunks
+from mqmkit.store.projects import Project
+
+
+def draw(
+    store: Store,
+    project: Project,
+    notify: Notify,
+    *,
+    words: int | None = None,
+    segments: int | None = None,
+    seed: int = 0,
+) -> Drawn:
+    """In place of any earlier sample. With the same seed, a larger one holds the smaller."""
+    with store.read() as db:
+        earlier = campaigns.left_out(db, project.id)
+        frame = {*earlier, *translations.positions_in_scope(db, project.id, project.settings.unfinished)}
+    if not frame:
+        raise InputError(f"nothing of {project.name} is in scope, so there is nothing to draw from")
+    population = [own for own in translations.stream(store, project.id, project.size, ()) if own.position in frame]
+    sample = draw_sample(population, words=words, segments=segments, seed=seed)
+    rest = frame.difference(sample.positions)
+    counts = Counter((own.system, own.target_lang) for own in population if own.position in rest)
+    drawn = Drawn(seed, sample.segments, sample.words, tuple((*key, count) for key, count in counts.items()))
+    _set(store, project, earlier, drawn, sorted(rest))
+    keep_up(store, project, notify)
+    return drawn
+
+
+def lift(store: Store, project: Project, notify: Notify) -> None:
+    """Put back in scope what the sample left out. What the user excluded stays excluded."""
+    with store.read() as db:
+        earlier = campaigns.left_out(db, project.id)
+    _set(store, project, earlier, None, [])
+    keep_up(store, project, notify)
+
+
+def _set(store: Store, project: Project, earlier: list[int], drawn: Drawn | None, rest: list[int]) -> None:
+    """One transaction: half a sample would be a scope that nobody chose."""
+    with store.write() as db:
+        projects.get(db, project.id, lock=True)
+        if campaigns.left_out(db, project.id) != earlier:
+            raise ConflictError("someone else has just drawn a sample; look at that one, and try again")
+        for positions, excluded in ((set(earlier).difference(rest), False), (set(rest).difference(earlier), True)):
+            for chunk in chunks(sorted(positions), 5000):
+                translations.set_excluded(db, project.id, chunk, excluded)
+        campaigns.set_sample(db, project.id, drawn, rest)

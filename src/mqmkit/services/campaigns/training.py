@@ -1,0 +1,108 @@
+"""Training: a set with reference marks, feedback on each segment, and the qualification score."""
+
+from itertools import islice
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mqmkit.analysis.overlap import counterparts, marks_of, span_f1
+from mqmkit.core.campaign import desk_layer
+from mqmkit.core.errors import ConflictError, InputError, NotFoundError
+from mqmkit.core.model import MAIN, Issue, Rating, Translation
+from mqmkit.core.profile import Profile
+from mqmkit.core.scoring import is_error
+from mqmkit.services.analyses import layers_of
+from mqmkit.services.campaigns.desks import campaign_of, seat_of, step_of
+from mqmkit.services.campaigns.managing import changing
+from mqmkit.services.intake import place_of
+from mqmkit.services.views import view_of, viewed
+from mqmkit.store import campaigns, projects, translations
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+
+SEGMENTS = 500
+
+
+class Compared(Struct):
+    """An error of the reference, of the annotator, or of both."""
+
+    yours: Issue | None
+    reference: Issue | None
+
+
+class Feedback(Struct):
+    marks: list[Compared]
+    done: int
+    size: int
+    next: int | None  # the number of a segment that is still to hand in
+
+
+def reference_set(store: Store, source: Project, profile: Profile, layer: str | None) -> list[Translation]:
+    """What a person has reviewed in one layer of a project, in the terms of `profile`."""
+    people = [name for name, kind in layers_of(store, source).items() if kind == "person"]
+    if not layer and source.settings.scored != MAIN and len(people) > 1:
+        raise InputError(f"{source.name} has several annotators; name the layer of the reference: {', '.join(people)}")
+    view = view_of(store, source, {"layer": layer})
+    if len(view.layers) != 1:
+        raise InputError(f"the reference must be one layer of {source.name}; name it")
+    shown = (own for own in viewed(store, source, view) if own.in_scope(view.unfinished) and not own.empty)
+    found = list(islice((own for own in shown if own.rating(view.layers[0]).state == "reviewed"), SEGMENTS + 1))
+    if len(found) > SEGMENTS:
+        raise InputError(f"{source.name} has over {SEGMENTS} reviewed translations, the limit for training; use fewer")
+    lessons = [replace(own, ratings=(_reference(own, profile),)) for own in found]
+    if not any(marks_of(own.ratings[0].issues, profile).marked for own in lessons):
+        raise InputError(
+            f"no person has marked an error in a target of {source.name} (layer {view.layers[0]}), so it cannot"
+            " train anyone; review it first, or name another layer"
+        )
+    return lessons
+
+
+def _reference(translation: Translation, profile: Profile) -> Rating:
+    def fitted(issue: Issue) -> Issue:
+        severity = issue.severity and profile.require_severity(issue.severity)
+        return replace(issue, type=profile.require(issue.type).path, severity=severity, author="", rule="", id=0)
+
+    try:
+        return Rating(MAIN, "reviewed", tuple(map(fitted, filter(is_error, translation.ratings[0].issues))))
+    except InputError as error:
+        raise InputError(f"{place_of(translation.segment)}: the campaign's profile does not fit: {error}") from None
+
+
+def set_training(store: Store, project: Project, source: tuple[Store, Project] | None, layer: str | None = None) -> int:
+    """Take the training set from a project, or with None have none. Returns its size."""
+    if source and (source[0].location, source[1].id) == (store.location, project.id):
+        raise InputError("a project cannot train its own annotators, who would then know its marks; use other texts")
+    lessons = reference_set(*source, project.profile, layer) if source else []
+    with changing(store, project) as (db, campaign):
+        if campaign.stage != "draft":
+            raise ConflictError("the work is handed out, so the training set can no longer change")
+        plan = campaign.plan if lessons else replace(campaign.plan, pass_mark=0)
+        campaigns.put(db, project.id, replace(campaign, plan=plan, training=len(lessons)), lessons)
+    return len(lessons)
+
+
+def hand_in(store: Store, project: Project, name: str, number: int) -> Feedback:
+    """Show the reference marks of a training segment. The answer that counts is the one from before that."""
+    with store.write() as db:
+        projects.get(db, project.id, lock=True)
+        campaign, seat = campaign_of(db, project), seat_of(db, project, name)
+        answers = {item.number: item.marks for item in campaigns.items_of(db, seat, "training")}
+        if number not in answers or (answers[number] is None and step_of(campaign, seat.annotator) != "training"):
+            raise NotFoundError(f"there is no training segment {number} to hand in")
+        references = [own.ratings[0].issues for own in campaigns.training(db, project.id)]
+        if (answer := answers[number]) is None:
+            layer = desk_layer(name)
+            rating = translations.read(db, seat.desk_id, [number], [layer])[0].rating(layer)
+            if rating.state != "reviewed":
+                raise InputError(f"segment {number} is not rated yet; mark its errors, or confirm that it has none")
+            answer = answers[number] = rating.issues
+            campaigns.set_marks(db, seat, number, answer)
+        left = [own for own, marks in answers.items() if marks is None]
+        if not left and seat.annotator.qualification is None:
+            pairs = ((marks or (), references[own - 1]) for own, marks in answers.items())
+            score = round(100 * (span_f1(pairs, project.profile).f1 or 0), 1)
+            campaigns.put_seat(db, seat._replace(annotator=replace(seat.annotator, qualification=score)))
+    both = counterparts(marks_of(answer, project.profile), marks_of(references[number - 1], project.profile))
+    following = min(left, key=lambda own: (own < number, own), default=None)
+    return Feedback([Compared(*pair) for pair in both], len(answers) - len(left), len(answers), following)

@@ -1,0 +1,57 @@
+"""The second pass: its page and its API."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+
+from mqmkit.core.model import Issue
+from mqmkit.services.access import Permission
+from mqmkit.services.campaigns import adjudication
+from mqmkit.services.review import Saved
+from mqmkit.web.calls import ProjectCall, on_project
+from mqmkit.web.editor.calls import Position
+from mqmkit.web.editor.page import catalog_of
+from mqmkit.web.editor.writing import Mark
+from mqmkit.web.openapi import returns
+from mqmkit.web.responses import Json, page
+
+API = "/api/projects/{project_id}/adjudication"
+router = APIRouter(tags=["Adjudication"])
+Adjudicating = Annotated[ProjectCall, on_project(Permission.ADJUDICATE)]
+
+
+class Adjudicated(BaseModel):
+    version: int = Field(description="The version of `main` in the case that you read; 0 if it had none.")
+    issues: list[Mark] = Field(max_length=5000, description="All that is accepted. None: no errors.")
+
+
+@router.get("/projects/{project_id}/adjudicate", include_in_schema=False)
+def adjudication_page(call: Adjudicating) -> Response:
+    queue = adjudication.queue(call.store, call.project)
+    return page(call, "campaigns/adjudicate.html", setup={"catalog": catalog_of(call.project.profile), "queue": queue})
+
+
+@router.get(API, responses=returns(list[adjudication.Waiting]))
+def adjudication_queue(call: Adjudicating) -> Response:
+    """The translations that annotators have rated, disagreements first."""
+    return Json(adjudication.queue(call.store, call.project))
+
+
+@router.post(f"{API}/majority", responses=returns(adjudication.Accepted))
+def accept_majority(call: Adjudicating) -> Response:
+    """Decide, in one change, each translation where a majority accepts or rejects every error."""
+    return Json(adjudication.accept_majority(call.store, call.project, call.actor.name))
+
+
+@router.get(f"{API}/{{position}}", responses=returns(adjudication.Case))
+def adjudication_case(call: Adjudicating, position: Position) -> Response:
+    """Every annotator's marks on one translation, lined up, with what a majority says of each error."""
+    return Json(adjudication.case_of(call.store, call.project, position))
+
+
+@router.put(f"{API}/{{position}}", responses=returns(Saved))
+def adjudicate(call: Adjudicating, position: Position, body: Adjudicated) -> Response:
+    """Make these the translation's marks in `main`. The annotators' layers stay as they are."""
+    issues = [Issue(**dict(mark)) for mark in body.issues]
+    return Json(adjudication.decide(call.store, call.project, call.actor.name, position, body.version, issues))

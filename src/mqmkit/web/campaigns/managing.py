@@ -1,0 +1,187 @@
+"""The campaign's page and API, for its manager."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Response
+from msgspec import Struct
+from pydantic import BaseModel, ConfigDict, Field
+
+from mqmkit.services import workspace
+from mqmkit.services.access import Permission, allows, require
+from mqmkit.services.analyses import layers_of, systems_and_languages
+from mqmkit.services.campaigns import adjudication, links, managing, progress, samples, training
+from mqmkit.services.campaigns.progress import Status
+from mqmkit.web.calls import Managing, ProjectCall
+from mqmkit.web.openapi import returns
+from mqmkit.web.responses import Json, page
+
+API = "/api/projects/{project_id}/campaign"
+router = APIRouter(tags=["Campaigns"])
+Name = Annotated[str, Field(max_length=200)]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class PlanChange(_Strict):
+    overlap: Count | None = Field(None, description="How many annotators see each translation; 0 for all.")
+    seed: Count | None = None
+    checks: float | None = Field(None, description="Attention checks, in percent of each annotator's work.")
+    repeats: float | None = Field(None, description="Repeated items, in percent.")
+    show_reference: bool | None = None
+    show_machine: bool | None = None
+    pass_mark: float | None = Field(None, description="The training score, in percent, that the real work needs.")
+
+
+class NewAnnotators(_Strict):
+    names: list[Name] = Field(max_length=1000)
+    languages: list[Name] = Field([], max_length=200, description="Their target languages. Default: all.")
+    adjudicator: bool = Field(False, description="They adjudicate, and annotate nothing.")
+
+
+class AnnotatorChange(_Strict):
+    admitted: bool | None = Field(None, description="To the real work, whatever the training showed.")
+    adjudicates: bool | None = Field(None, description="Their link opens the second pass, once annotation has ended.")
+
+
+class TrainingChoice(_Strict):
+    project: Count | None = Field(description="The id of the project that holds the set; null for no training.")
+    layer: Name | None = Field(None, description="The layer of the reference marks.")
+
+
+class SampleSize(_Strict):
+    words: Count | None = None
+    segments: Count | None = None
+    seed: Count = 0
+
+
+class StageChange(_Strict):
+    stage: Literal["open", "adjudication", "closed"]
+    force: bool = Field(False, description="Close even though some translations are not adjudicated.")
+
+
+class Changed(Struct):
+    """The campaign as it is now."""
+
+    status: Status
+    notes: list[str]
+    links: dict[str, str]  # the new ones, by annotator, without the server's address; they cannot be read again
+
+
+_CHANGED: dict[str, Any] = {"responses": returns(Changed)}
+
+
+def _changed(call: ProjectCall, notes: list[str] | None = None, tokens: dict[str, str] | None = None) -> Response:
+    made = {name: links.link_to(call.project.id, token) for name, token in (tokens or {}).items()}
+    return Json(Changed(progress.status(call.store, call.project), notes or [], made))
+
+
+@router.get("/projects/{project_id}/campaign", include_in_schema=False)
+def campaign_page(call: Managing) -> Response:
+    store, project = call.store, call.project
+    status, queue = progress.status(store, project), adjudication.queue(store, project)
+    others = workspace.all_projects(store) if status.stage == "draft" else []
+    sets = [(own, layers_of(store, own)) for own in others if allows(call.actor, Permission.VIEW, own)]
+    return page(
+        call,
+        "campaigns/campaign.html",
+        status=status,
+        rated=len(queue),
+        decided=sum(own.decided for own in queue),
+        languages=systems_and_languages(store, project)[1],
+        sets=[(own, name) for own, kinds in sets for name in kinds if own.id != project.id and kinds[name] != "marker"],
+    )
+
+
+@router.get(API, responses=returns(Status))
+def campaign_status(call: Managing) -> Response:
+    """The stage, the plan, and each annotator's progress, time, qualification, checks and repeats."""
+    return Json(progress.status(call.store, call.project))
+
+
+@router.patch(f"{API}/plan", **_CHANGED)
+def change_plan(call: Managing, body: PlanChange) -> Response:
+    """Change what is given. The seed, checks and repeats are fixed once the work is handed out."""
+    notes: list[str] = []
+    managing.change_plan(call.store, call.project, notes.append, **dict(body))
+    return _changed(call, notes)
+
+
+@router.post(f"{API}/annotators", **_CHANGED)
+def add_annotators(call: Managing, body: NewAnnotators) -> Response:
+    """Add annotators. The answer has their links."""
+    notes: list[str] = []
+    tokens = managing.add_annotators(
+        call.store, call.project, body.names, notes.append, body.languages, adjudicator=body.adjudicator
+    )
+    return _changed(call, notes, tokens)
+
+
+@router.patch(f"{API}/annotator", **_CHANGED)
+def change_annotator(call: Managing, name: str, body: AnnotatorChange) -> Response:
+    """Admit an annotator to the work, or let them adjudicate."""
+    managing.change_annotator(call.store, call.project, name, **dict(body))
+    return _changed(call)
+
+
+@router.delete(f"{API}/annotator", **_CHANGED)
+def remove_annotator(call: Managing, name: str) -> Response:
+    """Take an annotator out. Their marks stay, and the documents that they did not finish go to others."""
+    notes: list[str] = []
+    managing.remove_annotator(call.store, call.project, name, notes.append)
+    return _changed(call, notes)
+
+
+@router.post(f"{API}/annotator/link", **_CHANGED)
+def renew_annotator_link(call: Managing, name: str) -> Response:
+    """Make a new link. The old one stops working."""
+    return _changed(call, tokens={name: managing.renew_link(call.store, call.project, name)})
+
+
+@router.delete(f"{API}/annotator/link", **_CHANGED)
+def revoke_annotator_link(call: Managing, name: str) -> Response:
+    """Make a link stop working."""
+    managing.revoke_link(call.store, call.project, name)
+    return _changed(call)
+
+
+@router.put(f"{API}/training", **_CHANGED)
+def choose_training(call: Managing, body: TrainingChoice) -> Response:
+    """Take another project's reviewed translations as the training set."""
+    source = None
+    if body.project is not None:
+        source = call.store, workspace.project_by_id(call.store, body.project)
+        require(call.actor, Permission.VIEW, source[1])
+    training.set_training(call.store, call.project, source, body.layer)
+    return _changed(call)
+
+
+@router.put(f"{API}/sample", **_CHANGED)
+def draw_sample(call: Managing, body: SampleSize) -> Response:
+    """Narrow the scope to a seeded sample of so many words, or segments."""
+    notes: list[str] = []
+    samples.draw(call.store, call.project, notes.append, **dict(body))
+    return _changed(call, notes)
+
+
+@router.delete(f"{API}/sample", **_CHANGED)
+def lift_sample(call: Managing) -> Response:
+    """Put back in scope what the sample left out."""
+    notes: list[str] = []
+    samples.lift(call.store, call.project, notes.append)
+    return _changed(call, notes)
+
+
+@router.put(f"{API}/stage", **_CHANGED)
+def change_stage(call: Managing, body: StageChange) -> Response:
+    """`open` hands out whatever is lacking, `adjudication` ends annotation, and `closed` has main scored."""
+    notes: list[str] = []
+    if body.stage == "open":
+        managing.start(call.store, call.project, notes.append)
+    elif body.stage == "adjudication":
+        managing.end_annotation(call.store, call.project)
+    else:
+        adjudication.close(call.store, call.project, force=body.force)
+    return _changed(call, notes)

@@ -1,0 +1,266 @@
+// The second pass: go through the cases, and lead keys and clicks to decisions.
+
+import { Catalog } from "../editor/catalog.js";
+import { keyOf, takesKeys } from "../editor/keyboard.js";
+import { issueOf, placed, spansOf } from "../editor/model.js";
+import { Picker } from "../editor/picker.js";
+import { coarse, watchPointer } from "../editor/pointer.js";
+import { ApiError, api } from "../lib/api.js";
+import { el, fill, find, pageData, plural } from "../lib/dom.js";
+import { PROJECT } from "../lib/page.js";
+import { toast, toastError } from "../lib/toast.js";
+import { Case } from "./case.js";
+import { CaseView } from "./case-view.js";
+
+/** @import { Issue, Side, Span } from "../editor/model.js" */
+
+const API = `${PROJECT}/adjudication`;
+/** @type {Record<string, string>} */
+const KEYS = {
+  ArrowDown: "down",
+  ArrowUp: "up",
+  j: "down",
+  k: "up",
+  ArrowRight: "next",
+  ArrowLeft: "previous",
+  u: "nextToDecide",
+  a: "accept",
+  "Shift+a": "acceptAll",
+  m: "merge",
+  r: "reject",
+  Delete: "reject",
+  t: "retype",
+  s: "severity",
+  e: "resize",
+  c: "comment",
+  n: "add",
+  z: "undo",
+  "Ctrl+z": "undo",
+  Enter: "save",
+};
+
+const setup = pageData("setup");
+const catalog = new Catalog(setup.catalog);
+/** @type {{ position: number, open: number, disputed: number, decided: boolean }[]} */
+let queue = setup.queue;
+let index = 0;
+/** Cases that were changed and left without saving. @type {Map<number, Case>} */
+const drafts = new Map();
+/** @type {CaseView} */
+let view;
+const area = find("#case");
+const focus = () => area.focus({ preventScroll: true });
+const picker = new Picker(catalog, () => {
+  view.draw(picker.task?.selection);
+  if (!picker.task) focus();
+});
+find("#main").append(picker.element);
+
+/** @param {number} to an index of the queue */
+async function show(to) {
+  const { position, open, disputed, decided } = queue[to];
+  const shown = drafts.get(position) ?? new Case(await api("GET", `${API}/${position}`));
+  if (view?.shown.changed) drafts.set(view.shown.translation.position, view.shown);
+  view?.dispose();
+  [index, view] = [to, new CaseView(shown, catalog)];
+  const done = queue.filter((own) => own.decided).length;
+  const standing = open ? ["warning", "No majority"] : disputed ? ["info", "Disagreement"] : ["", "All agree"];
+  const [tone, text] = decided && !shown.changed ? ["pass", "Adjudicated"] : standing;
+  find("#place").textContent = `Segment ${position}`;
+  fill(find("#standing"), el("span", { class: `badge ${tone}` }, text));
+  Object.assign(find("#bar"), { value: done, max: queue.length });
+  find("#count").textContent = `${done.toLocaleString("en")} of ${queue.length.toLocaleString("en")} adjudicated`;
+  find("#finished").hidden = done < queue.length;
+  history.replaceState(null, "", `?at=${position}`);
+}
+
+/** The next that is undecided, going round; else the one at `from`. @param {number} from */
+function undecided(from) {
+  const later = queue.findIndex((own, at) => at >= from && !own.decided);
+  return [later, queue.findIndex((own) => !own.decided), index].find((at) => at >= 0) ?? 0;
+}
+
+/** Decide the current error, and go on to one that is open. @param {Issue | null | undefined} choice */
+function settle(choice) {
+  const { shown } = view;
+  if (choice === undefined || !shown.groups.length) return;
+  shown.choose(choice);
+  if (shown.firstOpen >= 0) shown.current = shown.firstOpen;
+}
+
+/** @param {Partial<Issue>} changes */
+function amend(changes) {
+  const { shown } = view;
+  if (shown.mark) shown.choose({ ...shown.mark, ...changes });
+}
+
+/** @param {boolean} keepType */
+function pick(keepType) {
+  const { mark } = view.shown;
+  if (!mark) return;
+  const spans = spansOf(mark);
+  const side = view.texts[mark.side] ? mark.side : "target";
+  picker.open(
+    {
+      texts: view.texts,
+      selection: { side, span: spans.at(-1) ?? null, kept: spans.slice(0, -1) },
+      type: keepType ? mark.type : undefined,
+      severity: mark.severity,
+      onDone({ side, spans, ...chosen }) {
+        amend({ ...chosen, ...placed(side, spans) });
+        view.draw();
+      },
+    },
+    coarse.matches,
+  );
+}
+
+/** @param {Side} side @param {Span | null} span */
+function add(side, span) {
+  picker.open(
+    {
+      texts: view.texts,
+      selection: { side, span, kept: [] },
+      onDone({ side, spans, ...chosen }) {
+        view.shown.add(issueOf({ ...chosen, ...placed(side, spans) }));
+        view.draw();
+      },
+    },
+    coarse.matches,
+  );
+}
+
+/** @param {number} step */
+function move(step) {
+  const { shown } = view;
+  shown.current = Math.max(0, Math.min(shown.current + step, shown.groups.length - 1));
+}
+
+/** The present case is read anew when it is next shown. */
+function forget() {
+  drafts.delete(view.shown.translation.position);
+  view.shown.settle();
+}
+
+const group = () => view.shown.groups[view.shown.current];
+
+/** @type {Record<string, (value: string) => unknown>} */
+const commands = {
+  open() {
+    const wanted = queue.findIndex((own) => own.position === Number(new URLSearchParams(location.search).get("at")));
+    return show(wanted < 0 ? undecided(0) : wanted);
+  },
+  down: () => move(1),
+  up: () => move(-1),
+  select: (at) => move(Number(at) - view.shown.current),
+  next: () => show(Math.min(index + 1, queue.length - 1)),
+  previous: () => show(Math.max(index - 1, 0)),
+  nextToDecide: () => show(undecided(index + 1)),
+  accept: () => settle(view.shown.mark),
+  merge: () => settle(group()?.merged),
+  reject: () => settle(null),
+  take: (lane) => settle(group()?.votes.find((vote) => vote.layer === view.shown.layers[Number(lane)])?.issue),
+  retype: () => pick(false),
+  resize: () => pick(true),
+  add: () => add("target", view.texts.target.units.stops[0] ?? null),
+  undo: () => view.shown.undo(),
+  comment() {},
+  severity() {
+    const names = catalog.severities.map(({ name }) => name);
+    amend({ severity: names[(names.indexOf(view.shown.mark?.severity ?? "") + 1) % names.length] });
+  },
+  async save() {
+    const { shown } = view;
+    if (shown.firstOpen >= 0) {
+      shown.current = shown.firstOpen;
+      return toast("This error is still open. Accept or reject it first.");
+    }
+    try {
+      await api("PUT", `${API}/${queue[index].position}`, { version: shown.main.version, issues: shown.issues });
+    } catch (error) {
+      if (!(error instanceof ApiError) || error.status !== 409) throw error;
+      queue[index].decided = true;
+      forget();
+      await show(index);
+      throw new Error("Someone else changed this segment first. These are their marks; change them if you disagree.");
+    }
+    queue[index].decided = true;
+    forget();
+    await show(undecided(index + 1));
+  },
+  async acceptAll() {
+    const { decided, left } = await api("POST", `${API}/majority`);
+    queue = await api("GET", API);
+    index = 0;
+    await show(undecided(0));
+    toast(`A majority decided ${plural(decided, "segment")}. Left for you: ${left.toLocaleString("en")}.`);
+  },
+};
+
+/** Commands take turns, so a key that is pressed while the next case loads applies to that case. */
+let turn = Promise.resolve();
+/** @param {string} name @param {string} [value] */
+function run(name, value = "") {
+  turn = turn.then(async () => {
+    area.ariaBusy = "true";
+    try {
+      await commands[name](value);
+    } catch (error) {
+      toastError(error);
+    }
+    area.ariaBusy = null;
+    view?.draw(picker.task?.selection);
+    if (picker.task) return;
+    if (name === "comment") document.getElementById("comment")?.focus();
+    else focus();
+    if (name === "down" || name === "up") area.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  });
+}
+
+document.addEventListener("keydown", (event) => {
+  const target = /** @type {Element} */ (event.target);
+  if (picker.task) return void (picker.press(event) && event.preventDefault());
+  const key = keyOf(event);
+  if (takesKeys(target)) {
+    if (event.isComposing || (key !== "Enter" && key !== "Escape")) return;
+    focus(); // which ends the comment
+    return run("select", String(view.shown.current));
+  }
+  if (event.altKey || (key === "Enter" && target.matches("button, a"))) return;
+  const pressed = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.shiftKey && /^[a-z]$/.test(key) ? "Shift+" : ""}${key}`;
+  const name = /^[1-9]$/.test(pressed) ? "take" : KEYS[pressed];
+  if (!name) return;
+  event.preventDefault();
+  if (!event.repeat || name === "down" || name === "up") run(name, String(Number(key) - 1));
+});
+area.addEventListener("change", ({ target }) => {
+  if (target instanceof HTMLInputElement) amend({ comment: target.value.toWellFormed() });
+});
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof Element)) return;
+  const button = target.closest("button");
+  const error = target.closest("[data-error]:not([aria-current])")?.getAttribute("data-error");
+  if (!button?.dataset.command && !error) return;
+  picker.close();
+  run(button?.dataset.command ?? "select", button?.value ?? error ?? "");
+});
+watchPointer(
+  find("#texts"),
+  (node) => Object.values(view.texts).find((own) => own.element.contains(node)),
+  (gesture) => {
+    if (picker.task) return picker.take(gesture);
+    const { span, kind } = gesture;
+    const side = gesture.view === view.texts.source ? "source" : "target";
+    const covers = (/** @type {Issue} */ issue) =>
+      issue.side === side && spansOf(issue).some(([start, end]) => start < span[1] && span[0] < end);
+    const under = view.shown.groups.findIndex(({ merged }) => covers(merged));
+    if (kind !== "drag" && under >= 0) run("select", String(under));
+    else add(side, span);
+  },
+  () => {},
+);
+addEventListener("resize", () => view.drawLanes());
+addEventListener("scroll", () => picker.place());
+addEventListener("beforeunload", (event) => (drafts.size || view.shown.changed) && event.preventDefault());
+
+run("open");

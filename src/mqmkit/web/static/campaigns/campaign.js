@@ -1,0 +1,116 @@
+// The campaign's page, for its manager.
+
+import { api } from "../lib/api.js";
+import { confirm } from "../lib/dialog.js";
+import { el, find, plural } from "../lib/dom.js";
+import { actions, control, PROJECT, refresh } from "../lib/page.js";
+import { toast, toastError } from "../lib/toast.js";
+
+/** @param {string} method @param {string} path @param {unknown} [body] */
+async function send(method, path, body) {
+  const { notes, links } = await api(method, `${PROJECT}/campaign/${path}`, body);
+  try {
+    await refresh();
+    find("#notes").textContent = notes.join(" ");
+  } finally {
+    if (Object.keys(links).length) showLinks(links);
+  }
+}
+
+/** @param {Record<string, string>} links */
+function showLinks(links) {
+  const rows = Object.entries(links).map(([name, path]) => {
+    const field = el("input", { readonly: true, value: location.origin + path, onfocus: () => field.select() });
+    const copy = el("button", { type: "button", "aria-label": `Copy the link of ${name}` }, "Copy");
+    copy.addEventListener("click", async () => {
+      field.select();
+      if (!navigator.clipboard) return; // it needs HTTPS; the link is selected for Ctrl+C
+      await navigator.clipboard.writeText(field.value);
+      copy.textContent = "Copied";
+    });
+    return el("div", { class: "link" }, el("label", { class: "field" }, el("bdi", {}, name), field), copy);
+  });
+  const advice = "Send each person their own now: links are not stored. To try one yourself, use a private window.";
+  const dialog = el(
+    "dialog",
+    { id: "links", "aria-label": "Personal links", onclose: () => dialog.remove() },
+    el(
+      "form",
+      { class: "stack", method: "dialog" },
+      el("h2", {}, "Personal links"),
+      el("p", { class: "muted" }, advice),
+      rows,
+      el("div", { class: "row end" }, el("button", { class: "primary" }, "Done")),
+    ),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+/** The annotator whose dialog a button is in, as a query. It closes that dialog. @param {HTMLElement} button */
+function whose(button) {
+  button.closest("dialog")?.close();
+  return new URLSearchParams({ name: button.closest("li")?.dataset.name ?? "" });
+}
+
+/** @param {HTMLElement} form @param {string} name */
+const entered = (form, name) => control(/** @type {HTMLFormElement} */ (form), name)?.value ?? "";
+
+actions({
+  add: (form) =>
+    send("POST", "annotators", {
+      names: entered(form, "names")
+        .split(",")
+        .filter((name) => name.trim()),
+      languages: [entered(form, "language")].filter(Boolean),
+      adjudicator: Boolean(entered(form, "adjudicator")),
+    }),
+  manage: (button) => button.parentElement?.querySelector("dialog")?.showModal(),
+  renew: (button) => send("POST", `annotator/link?${whose(button)}`),
+  revoke: (button) => send("DELETE", `annotator/link?${whose(button)}`),
+  admit: (button) => send("PATCH", `annotator?${whose(button)}`, { admitted: true }),
+  adjudicates: (button) =>
+    send("PATCH", `annotator?${whose(button)}`, { adjudicates: Boolean(button.getAttribute("value")) }),
+  async remove(button) {
+    const query = whose(button);
+    const text = "Their link stops working and their marks stay. Documents that they have not finished go to others.";
+    if (await confirm({ title: `Remove ${query.get("name")}?`, text, agree: "Remove" }))
+      await send("DELETE", `annotator?${query}`);
+  },
+  sample: (form) =>
+    send("PUT", "sample", {
+      [entered(form, "unit")]: Number(entered(form, "size")),
+      seed: Number(entered(form, "seed")),
+    }),
+  lift: () => send("DELETE", "sample"),
+  async stage({ dataset: { stage, left } }) {
+    const force = stage === "closed" && left !== "0";
+    const text = `The annotators’ marks on ${plural(Number(left), "translation")} are not adjudicated, and would drop out of the score.`;
+    if (!force || (await confirm({ title: "Close adjudication now?", text, agree: "Close anyway" })))
+      await send("PUT", "stage", { stage, force });
+  },
+});
+
+// Saving one figure leaves the page as it is, for the user may be typing the next.
+document.addEventListener("change", async ({ target }) => {
+  if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
+  if (!target.closest("#plan, #training") || !target.reportValidity()) return;
+  try {
+    if (target instanceof HTMLSelectElement) {
+      const [project, ...layer] = target.value.split(":");
+      await send("PUT", "training", { project: Number(project) || null, layer: layer.join(":") || null });
+    } else {
+      const change = { [target.name]: target.type === "checkbox" ? target.checked : target.valueAsNumber };
+      const { status, notes } = await api("PATCH", `${PROJECT}/campaign/plan`, change);
+      if (status.stage !== "draft") await refresh();
+      find("#notes").textContent = notes.join(" ");
+    }
+    toast("Saved.");
+  } catch (error) {
+    toastError(error);
+    await refresh().catch(() => target.form?.reset());
+  }
+});
+document.addEventListener("submit", (event) => {
+  if (event.target instanceof Element && event.target.matches("#plan, #training")) event.preventDefault();
+});

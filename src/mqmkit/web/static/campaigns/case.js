@@ -1,0 +1,89 @@
+// One translation under adjudication: its errors, and what is decided on each so far.
+
+import { issueOf, ratingOf } from "../editor/model.js";
+
+/** @import { Issue, Rating, Translation } from "../editor/model.js" */
+
+/**
+ * @typedef {object} Group
+ * @property {{ layer: string, issue: Issue }[]} votes
+ * @property {"accept" | "reject" | null} majority
+ * @property {Issue} proposal
+ * @property {Issue} merged
+ * @property {Issue | null} present
+ */
+/** @typedef {Issue | null | undefined} Choice the mark that stands; null if rejected; undefined while open */
+
+export class Case {
+  /** The index of the error that the keys act on. */
+  current = 0;
+  /** @type {Choice[][]} */
+  #past = [];
+
+  /** @param {{ translation: Translation, layers: string[], groups: Group[], main: Partial<Rating> }} given */
+  constructor({ translation, layers, groups, main }) {
+    this.translation = translation;
+    this.layers = layers;
+    this.main = ratingOf(main);
+    /** @type {Group[]} */
+    this.groups = groups.map((group) => ({
+      majority: group.majority,
+      votes: group.votes.map(({ layer, issue }) => ({ layer, issue: { ...issueOf(issue), id: 0 } })),
+      proposal: issueOf(group.proposal),
+      merged: issueOf(group.merged),
+      present: group.present && issueOf(group.present),
+    }));
+    /** An earlier decision, or else the majority's. @type {Choice[]} */
+    this.choices = this.groups.map(({ majority, proposal, present }) => {
+      if (this.main.state === "reviewed") return present;
+      return majority ? (majority === "accept" ? proposal : null) : undefined;
+    });
+    this.current = Math.max(0, this.firstOpen);
+  }
+
+  /** -1 when all is decided. */
+  get firstOpen() {
+    return this.choices.indexOf(undefined);
+  }
+
+  get changed() {
+    return this.#past.length > 0;
+  }
+
+  /** The current error's mark as it stands, or as it would be accepted. @returns {Issue | undefined} */
+  get mark() {
+    return this.choices[this.current] ?? this.groups[this.current]?.proposal;
+  }
+
+  /** What main gets. Its false positives and praise are no errors to decide on, and stay. */
+  get issues() {
+    const lined = new Set(this.groups.map((group) => group.present?.id));
+    const kept = this.main.issues.filter((issue) => !lined.has(issue.id));
+    return [...this.choices.filter((choice) => choice), ...kept];
+  }
+
+  /** @param {Issue | null} choice */
+  choose(choice) {
+    this.#past.push([...this.choices]);
+    this.choices[this.current] = choice;
+  }
+
+  /** An error that no annotator marked. @param {Issue} issue */
+  add(issue) {
+    this.current = this.groups.push({ votes: [], majority: null, proposal: issue, merged: issue, present: null }) - 1;
+    this.choose(issue);
+  }
+
+  /** It is saved, or given up. */
+  settle() {
+    this.#past = [];
+  }
+
+  undo() {
+    const before = this.#past.pop();
+    if (!before) return;
+    this.choices = before;
+    this.groups.length = before.length;
+    this.current = Math.max(0, Math.min(this.current, before.length - 1));
+  }
+}

@@ -1,0 +1,117 @@
+// In training, confirming a segment hands it in and shows the reference marks beside the annotator's.
+
+import { issueOf, spansOf } from "../editor/model.js";
+import { markLabel } from "../editor/segment.js";
+import { TextView } from "../editor/text.js";
+import { api } from "../lib/api.js";
+import { el } from "../lib/dom.js";
+
+/** @import { Grid } from "../editor/grid.js" */
+/** @import { Issue, Side, Translation } from "../editor/model.js" */
+/** @typedef {{ yours: Issue | null, reference: Issue | null }} Compared */
+
+/** The editor's commands that end a segment. @param {Grid} grid */
+export function trainingCommands(grid) {
+  let busy = false;
+  /** @param {Issue[]} issues */
+  async function handIn(issues) {
+    const { row, rows } = grid;
+    const translation = rows.translation(row);
+    if (busy || !translation || !grid.view) return;
+    busy = true;
+    try {
+      grid.edits.change(row, issues);
+      await rows.outbox.flushed();
+      const feedback = await api("POST", `/api/projects/${rows.setup.project}/campaign/training/${row.position}`);
+      await showFeedback(grid, translation, feedback);
+      if (feedback.next === null) location.assign(`/projects/${rows.setup.project}/annotate`);
+      else if (rows.indexOf(feedback.next) < 0) location.search = `at=${feedback.next}`;
+      else grid.goTo(rows.indexOf(feedback.next));
+      grid.focus();
+    } finally {
+      busy = false;
+    }
+  }
+  const settled = () => {
+    grid.leave();
+    return grid.issues;
+  };
+  return {
+    confirm: () => handIn(settled()),
+    clean: () => handIn(settled().map((issue) => ({ ...issue, false_positive: true }))),
+  };
+}
+
+/** A badge's class and text. @param {Compared} both */
+function verdict({ yours, reference }) {
+  if (!yours) return ["fail", "Missed"];
+  if (!reference) return ["warning", "Not in the reference"];
+  const other = /** @type {const} */ (["type", "severity"]).filter((name) => yours[name] !== reference[name]);
+  return other.length ? ["info", `Found, with another ${other.join(" and ")}`] : ["pass", "Found"];
+}
+
+/**
+ * Resolves when it is closed.
+ * @param {Grid} grid @param {Translation} translation
+ * @param {{ marks: Compared[], done: number, size: number, next: number | null }} feedback
+ */
+function showFeedback(grid, { segment, target, target_lang, codes }, feedback) {
+  const { catalog } = grid.context;
+  const marks = feedback.marks.map(({ yours, reference }) => ({
+    yours: yours && issueOf(yours),
+    reference: reference && issueOf(reference),
+  }));
+  const texts = {
+    source: new TextView(segment.source ?? "", segment.source_lang, segment.codes),
+    target: new TextView(target, target_lang, codes),
+  };
+  /** @param {string} title @param {Issue | null} issue */
+  const line = (title, issue) =>
+    issue &&
+    el(
+      "div",
+      { class: "mark-line" },
+      el("span", { class: "small muted" }, title),
+      el(
+        "span",
+        { class: `mark ${catalog.lookOf(issue.severity)}` },
+        markLabel(issue, catalog, texts[issue.side].units),
+      ),
+      el("bdi", { class: "said" }, issue.comment),
+    );
+  const lines = marks.map((both) => {
+    const [tone, text] = verdict(both);
+    const badge = el("p", {}, el("span", { class: `badge ${tone}` }, text));
+    return el("div", { class: "compared" }, badge, line("Reference", both.reference), line("Yours", both.yours));
+  });
+  const onward = el("button", { class: "primary", autofocus: true }, feedback.next ? "Next segment" : "See your score");
+  const dialog = el(
+    "dialog",
+    { class: "feedback", "aria-labelledby": "feedback-title" },
+    el(
+      "form",
+      { class: "stack", method: "dialog" },
+      el("h2", { id: "feedback-title" }, "How the reference marks it"),
+      el("div", { class: "muted" }, texts.source.element),
+      texts.target.element,
+      lines.length ? lines : el("p", { class: "note pass" }, "Right: the reference has no error here either."),
+      el("div", { class: "row apart" }, el("span", { class: "muted" }, `${feedback.done} of ${feedback.size}`), onward),
+    ),
+  );
+  dialog.addEventListener("keydown", (event) => event.repeat && event.preventDefault()); // a held Enter would skip it
+  document.body.append(dialog);
+  dialog.showModal();
+  for (const side of /** @type {Side[]} */ (["source", "target"])) {
+    const issues = marks.flatMap(({ reference }) => (reference?.side === side ? [reference] : []));
+    texts[side].paint(
+      issues.flatMap((own) => spansOf(own).map((span) => ({ span, look: catalog.lookOf(own.severity) }))),
+    );
+  }
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      for (const view of Object.values(texts)) view.paint([]);
+      dialog.remove();
+      resolve(null);
+    });
+  });
+}
