@@ -7,6 +7,7 @@ github.com/google/wmt-mqm-human-evaluation.
 
 mqmkit is timed as the whole command, reading included. The loop gets its labels ready, skips the types that nobody used
 and the pairs that share nothing, and computes only κ. Memory is read through `resource`, which Windows lacks.
+Times are CPU seconds over all threads, so that other work on the machine changes them little.
 """
 
 import argparse
@@ -19,6 +20,7 @@ import sys
 import tempfile
 import time
 import warnings
+from contextlib import ExitStack
 from itertools import combinations
 from pathlib import Path
 
@@ -32,16 +34,15 @@ from mqmkit.core.profile_xml import shipped
 RESAMPLES = 1000
 # A process starts with its parent's peak, so a small one stands between this one and the command.
 MEASURE = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
+import resource, subprocess, sys
 subprocess.run([sys.executable, "-m", "mqmkit", *sys.argv[1:]], check=True)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-print(time.perf_counter() - start, peak, file=sys.stderr)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), file=sys.stderr)
 """
 
 
 def agree(*paths: Path) -> tuple[dict, float, float]:
-    """The command's result, its seconds and its peak memory in MB."""
+    """The command's result, its seconds of CPU and its peak memory in MB."""
     done = subprocess.run([sys.executable, "-c", MEASURE, "agree", *paths, "--json"], capture_output=True, check=True)
     seconds, peak = map(float, done.stderr.split()[-2:])
     return json.loads(done.stdout), seconds, peak
@@ -86,9 +87,9 @@ def speed(folder: Path, data: Path, timed: int) -> None:
         np.testing.assert_allclose(np.array(ours[name], float), expected, atol=1e-9, err_msg=name)
     chance, times = np.random.default_rng(0), []
     for _ in range(timed):
-        start = time.perf_counter()
+        start = time.process_time()
         table(labels, chance.integers(units, size=units))
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     loop = min(times) * RESAMPLES
     print(f"WMT23 zh-en: {units:,} units, {len(result['annotators'])} annotators, {len(labels)} measures; equal values")
     print(f"  mqmkit agree  {seconds:7.1f} s  {peak:.0f} MB  (best of 3)")
@@ -104,22 +105,23 @@ def memory(folder: Path, units: int) -> None:
         kind = {"type": chance.choice(types), "severity": chance.choice(["minor", "minor", "major"])}
         return {**kind, "start": start, "end": start + chance.randint(1, 12)}
 
-    with (path := folder / "large.jsonl").open("w", encoding="utf-8") as stream:
+    def rating(name: str, errors: list[dict]) -> dict:
+        found = [own for own in errors if chance.random() < 0.7] + [issue()] * (chance.random() < 0.3)
+        return {"layer": name, "state": "reviewed", "issues": found}
+
+    paths = [folder / f"{name}.jsonl" for name in ("all", *"abcde")]
+    with ExitStack() as stack:
+        streams = [stack.enter_context(path.open("w", encoding="utf-8")) for path in paths]
         for number in range(units):
             errors = [issue() for _ in range(chance.choice([0, 0, 1, 1, 2, 4]))]
-            ratings = [
-                {
-                    "layer": name,
-                    "state": "reviewed",
-                    "issues": [e for e in errors if chance.random() < 0.7] + [issue()] * (chance.random() < 0.3),
-                }
-                for name in "abcde"
-            ]
+            ratings = [rating(name, errors) for name in "abcde"]
             line = {"source": f"Sentence {number}" + " word" * 18, "target": f"Satz {number}" + " Wort" * 20}
-            stream.write(json.dumps({**line, "ratings": ratings}) + "\n")
-    result, seconds, peak = agree(path)
-    print(f"{result['units']:,} units, 5 annotators, {result['rows'][0]['errors']:,} errors")
-    print(f"  mqmkit agree  {seconds:7.1f} s  {peak:.0f} MB")
+            for stream, own in zip(streams, [ratings, *([one] for one in ratings)], strict=True):
+                stream.write(json.dumps({**line, "ratings": own}) + "\n")
+    for title, files in (("one file", paths[:1]), ("five files", paths[1:])):
+        result, seconds, peak = agree(*files)
+        print(f"{result['units']:,} units, 5 annotators, {result['rows'][0]['errors']:,} errors, in {title}")
+        print(f"  mqmkit agree  {seconds:7.1f} s  {peak:.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

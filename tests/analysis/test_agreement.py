@@ -191,3 +191,10 @@ def test_the_wmt23_kappas(data, tmp_path):
     fleiss = {own["type"] or own["measure"]: own["fleiss"] for own in printed["rows"]}
     assert fleiss["any_error"]["units"] == expected.pop("units")
     assert {name: fleiss[name]["value"] for name in expected} == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_result_does_not_depend_on_how_much_is_held_at_once(monkeypatch):
+    units = noisy({"a": 0.1, "b": 0.2, "c": 0.3}, 40)
+    whole = agree(units, "abcd", resamples=50)
+    monkeypatch.setattr("mqmkit.analysis.bootstrap.CELLS", 100)
+    assert agree(units, "abcd", resamples=50).rows[0].pairs == whole.rows[0].pairs

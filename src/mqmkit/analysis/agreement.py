@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from itertools import combinations
 from typing import Literal
 
@@ -191,7 +192,7 @@ class _Study:
             return Drawn(ratio(sums[:, 0], sums[:, 1]), units, share(float(sums[0, 2]), float(sums[0, 3])))
 
         by_pair = [f1(sums, len(units)) for sums, (units, _) in zip(apart, characters, strict=True)]
-        spans = self.pooled(f1(np.sum(apart, axis=0), answers.units), by_pair, "nobody marked words of a target")
+        spans = self.pooled(f1(reduce(np.add, apart), answers.units), by_pair, "nobody marked words of a target")
         return self.pooled(alphas[0], alphas[1:], undefined), spans
 
     def standing(self, column: int, by_pair: Sequence[Drawn]) -> Standing:

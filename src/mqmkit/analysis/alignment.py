@@ -22,10 +22,6 @@ _Key = tuple[SegmentKey, str, str]  # with the system and the language
 _Copies = tuple[Translation, Translation]
 
 
-class NotCopiesError(InputError):
-    """The files do not hold the same translations."""
-
-
 @dataclass
 class Overlay:
     """How a file lies over those before it."""
@@ -40,7 +36,7 @@ class Overlay:
 
 
 class Alignment:
-    """The first file gives the texts, ids and names. Ratings must have their final layers already."""
+    """The first file gives the texts, ids and names. No two files may have a layer of the same name."""
 
     def __init__(self, first: Iterable[Translation]) -> None:
         self._merged: dict[_Key, Translation] = {
@@ -84,7 +80,7 @@ class Alignment:
         if not set(theirs).isdisjoint(own):
             return {}
         if len(theirs) != len(own):
-            raise NotCopiesError(
+            raise InputError(
                 f"{name}: its systems ({_names(own)}) are not those of the files before it ({_names(theirs)}), nor as"
                 " many; give the same system the same name in each file"
             )

@@ -5,6 +5,7 @@ combinations of answers there are, and hardly on how many units.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -32,16 +33,24 @@ def alike(labels: Ints) -> tuple[Ints, Ints]:
     return labels[first], counts
 
 
-def resampled_sums(counts: Ints, blocks: Sequence[Block], resamples: int, seed: int) -> list[Floats]:
-    """Each block's features summed over the units: in row 0 as observed, then in a row for each resample."""
-    sums = [np.empty((1 + resamples, features.shape[1])) for _, features in blocks]
-    done = 0
-    for weights in _weights(counts, resamples, seed):
-        for own, (kinds, features) in zip(sums, blocks, strict=True):
-            whole = kinds is None or len(kinds) == len(counts)
-            own[done : done + len(weights)] = (weights if whole else weights[:, kinds]) @ features
-        done += len(weights)
-    return sums
+def resampled_sums(counts: Ints, blocks: Sequence[Block], resamples: int, seed: int) -> Iterator[Floats]:
+    """Each block's features summed over the units: in row 0 as observed, then in a row for each resample.
+
+    A block without units has just row 0. With many annotators the sums are large, so they are made a few at a time,
+    each time from the same draws.
+    """
+    widths = np.cumsum([features.shape[1] * bool(len(features)) for _, features in blocks])
+    for _, numbered in groupby(enumerate(blocks), lambda own: widths[own[0]] * resamples // (4 * CELLS)):
+        group = [block for _, block in numbered]
+        sums = [np.zeros((1 + resamples * bool(len(features)), features.shape[1])) for _, features in group]
+        done = 0
+        for weights in _weights(counts, resamples, seed):
+            for own, (kinds, features) in zip(sums, group, strict=True):
+                if len(features):
+                    whole = kinds is None or len(kinds) == len(counts)
+                    own[done : done + len(weights)] = (weights if whole else weights[:, kinds]) @ features
+            done += len(weights)
+        yield from sums
 
 
 def _weights(counts: Ints, resamples: int, seed: int) -> Iterator[Floats]:

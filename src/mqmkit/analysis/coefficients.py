@@ -43,8 +43,8 @@ def kappas(
         kinds = np.flatnonzero(present[:, a] & present[:, b])
         x, y = labels[kinds, a, None], labels[kinds, b, None]
         blocks.append((kinds, np.hstack([np.ones_like(x, bool), x == y, x == categories, y == categories])))
-    together, *apart = resampled_sums(counts, blocks, resamples if len(categories) > 1 else 0, seed)
-    middle = 2 + len(categories)
+    apart = resampled_sums(counts, blocks, resamples if len(categories) > 1 else 0, seed)
+    together, middle = next(apart), 2 + len(categories)
     fleiss = _kappa(together, together[:, 2:], together[:, 2:])
     return fleiss, [_kappa(sums, sums[:, 2:middle], sums[:, middle:]) for sums in apart]
 

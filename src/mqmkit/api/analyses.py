@@ -37,10 +37,8 @@ def evaluate(
 ) -> Evaluation:
     """A marker's precision and recall. An `output` that ends in .xml gets a profile with the supported thresholds."""
 
-    def analysis(store: Store, project: Project, own: Any) -> Evaluation:
-        return evaluation_of(store, project, marker_layer, own)
-
-    return _analysed(analysis, input, output, checked(options, StatsOptions), must_align=True)
+    given = {**checked(options, StatsOptions), "marker_layer": marker_layer}
+    return _analysed(evaluation_of, input, output, given, must_align=True)
 
 
 def compare(input: Input = None, *, output: Files | None = None, **options: Unpack[ResamplingOptions]) -> Comparison:

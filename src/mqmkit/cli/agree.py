@@ -1,17 +1,14 @@
 """`mqmkit agree`."""
 
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Unpack
 
 import typer
 
 from mqmkit.analysis.options import ResamplingOptions
 from mqmkit.cli.analyses import Outputs, analyse
 from mqmkit.cli.options import AsJson, Inputs
-from mqmkit.reports.analyses import Analysis
 from mqmkit.services.analyses import agreement_of
 from mqmkit.services.evaluating import evaluation_of
-from mqmkit.store.database import Store
-from mqmkit.store.projects import Project
 
 _EVALUATE = (
     "Give the precision and recall of the marker in this layer, against people's layers (or --layer), else against"
@@ -31,7 +28,8 @@ def agree(
     The tables are measures, pairs, annotators and confusion.
     """
 
-    def analysis(store: Store, project: Project, own: Any) -> Analysis:
-        return evaluation_of(store, project, evaluate, own) if evaluate else agreement_of(store, project, own)
-
-    analyse(analysis, inputs, output, as_json, options, ResamplingOptions, must_align=True)
+    if evaluate:
+        given = {**options, "marker_layer": evaluate}
+        analyse(evaluation_of, inputs, output, as_json, given, ResamplingOptions, must_align=True)
+    else:
+        analyse(agreement_of, inputs, output, as_json, options, ResamplingOptions, must_align=True)

@@ -1,15 +1,12 @@
 """Draw charts with Matplotlib, which is imported only here and only when one is drawn."""
 
 import io
-import subprocess
-import sys
 import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
-from mqmkit.core.errors import MqmkitError
 from mqmkit.reports.terminal import visible
 
 if TYPE_CHECKING:
@@ -76,15 +73,6 @@ def draw(charts: Sequence[Chart], format: ImageFormat) -> bytes:
     return image.getvalue()
 
 
-def draw_apart(charts: Sequence[Chart], format: ImageFormat) -> bytes:
-    """`draw` in a process of its own, for a server: Matplotlib's memory is never given back."""
-    command = [sys.executable, "-P", "-m", __name__]
-    done = subprocess.run(command, input=msgspec.json.encode((charts, format)), capture_output=True, check=False)
-    if done.returncode:
-        raise MqmkitError(f"the chart could not be drawn: {done.stderr.decode(errors='replace').strip()[-200:]}")
-    return done.stdout
-
-
 def _label(text: str) -> str:
     text = visible(text).replace("\ufffe", "").replace("\uffff", "")
     return text if len(text) <= 48 else f"{text[:20]}…{text[-27:]}"
@@ -125,7 +113,3 @@ def _dots(axes: "Axes", chart: Dots, rows: range) -> None:
     if chart.span:
         left, right = axes.get_xlim()
         axes.set_xlim(min(left, chart.span[0]), max(right, chart.span[1]))
-
-
-if __name__ == "__main__":
-    sys.stdout.buffer.write(draw(*msgspec.json.decode(sys.stdin.buffer.read(), type=tuple[list[Chart], ImageFormat])))

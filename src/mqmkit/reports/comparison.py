@@ -86,14 +86,14 @@ def p_text(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def neighbours(ranking: Ranking) -> list[Difference]:
+def _neighbours(ranking: Ranking) -> list[Difference]:
     """Each system against the next."""
     wanted = {(a.system, b.system) for a, b in pairwise(ranking.systems)}
     return [pair for pair in ranking.pairs if (pair.better, pair.worse) in wanted]
 
 
-def explanation(pair: Difference, count: int) -> str:
-    return ", ".join(f"{own.type} {own.difference:+.2f}" for own in pair.types[:count] if own.difference >= 0.005)
+def _main_cause(pair: Difference) -> str:
+    return "".join(f"{own.type} {own.difference:+.2f}" for own in pair.types[:1])
 
 
 def headline(ranking: Ranking) -> str:
@@ -118,14 +118,23 @@ def notes(ranking: Ranking) -> Iterator[str]:
 
 
 def _ranking_text(ranking: Ranking) -> str:
-    following = {pair.better: pair for pair in neighbours(ranking)}
+    following = {pair.better: pair for pair in _neighbours(ranking)}
     rows = []
     for own in ranking.systems:
         pair = following.get(own.system)
         penalty = [figure(own.penalty_per_segment, 3), between(own.low, own.high)]
-        versus = [p_text(pair.p), explanation(pair, 2) if pair.significant else ""] if pair else ["", ""]
+        versus = [p_text(pair.p), _main_cause(pair) if pair.significant else ""] if pair else ["", ""]
         rows.append([own.system, str(own.rank), str(own.cluster), figure(own.raw_score), *penalty, *versus])
-    header = ["System", "Rank", "Cluster", "Score", "Per segment", "95% interval", "p vs next", "The next loses on"]
+    header = [
+        "System",
+        "Rank",
+        "Cluster",
+        "Score",
+        "Per segment",
+        "95% interval",
+        "p vs next",
+        "The next loses most on",
+    ]
     width = len(header) - (not any(row[-1] for row in rows))
     return table(header[:width], (row[:width] for row in rows))
 

@@ -17,10 +17,9 @@ from mqmkit.services.scoring import counted
 from mqmkit.services.views import View, view_of, viewed
 from mqmkit.store import projects, translations
 from mqmkit.store.database import Store
-from mqmkit.store.positions import revisions
 from mqmkit.store.projects import LayerKind, Project
 
-ANNOTATORS = 200  # each pair of them has a figure for each type
+ANNOTATORS = 100  # each pair of them has a figure for each type
 
 
 class NothingToAnalyseError(InputError):
@@ -36,12 +35,6 @@ def systems_and_languages(store: Store, project: Project) -> tuple[list[str], li
     with store.read() as db:
         keys = translations.documents(db, project.id)
     return sorted({system for system, _, _ in keys}), sorted({language for _, language, _ in keys if language})
-
-
-def state_of(store: Store, project: Project) -> object:
-    """Changes whenever a rating, the scope or the list of layers does."""
-    with store.read() as db:
-        return tuple(revisions(db, project.id)), tuple(projects.layer_kinds(db, project.id))
 
 
 def basis_of(view: View) -> Basis:

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from mqmkit.analysis.alignment import Alignment, NotCopiesError, Overlay, annotator_names, place
+from mqmkit.analysis.alignment import Alignment, Overlay, annotator_names, place
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import MAIN, Notify, Translation
 from mqmkit.formats.base import Delivery, InputFile
@@ -33,27 +33,76 @@ def open_copies(
     notify = cache(notify)
     paths = [] if project_name(inputs, options) else expanded([Path(name) for name in inputs])
     with ExitStack() as stack:
-        aligned = None
-        if len(paths) > 1 and not options.get("target"):
-            notes: list[str] = []
-            try:
-                deliveries = [stack.enter_context(open_files([path], options, notes.append)) for path in paths]
-                copies = [list(delivery.translations) for delivery in deliveries]
-            except InputError:
-                if must_align:
-                    raise  # otherwise they may be files that can only be read together
-            else:
-                aligned = _aligned(paths, copies, notes, must_align)
-                del copies
-        if aligned is None:
+        copies = _Copies(paths, must_align)
+        if len(paths) < 2 or options.get("target") or not copies.read(stack, options):
+            del copies
+            stack.close()
             yield stack.enter_context(open_input(inputs, options, notify)), options
             return
-        for note in notes:
+        for note in copies.notes:
             notify(note)
-        catalog = next((delivery.catalog for delivery in deliveries if delivery.catalog), None)
-        whole = Delivery(_files(deliveries), aligned[0], catalog)
-        opened = stack.enter_context(opened_delivery(whole, options, notify, paths))
-        yield opened, {"layer": aligned[1], **options}
+        whole, annotators = copies.delivery()
+        del copies  # the translations then last only as long as the import
+        yield stack.enter_context(opened_delivery(whole, options, notify, paths)), {"layer": annotators, **options}
+
+
+class _Copies:
+    """Reads a file at a time, so that each text is held once. Until all are read, a layer bears its file's number."""
+
+    def __init__(self, paths: Sequence[Path], must_align: bool) -> None:
+        self.notes: list[str] = []
+        self._paths, self._must_align = paths, must_align
+        self._deliveries: list[Delivery] = []
+        self._layers: list[list[str]] = []
+        self._alignment = Alignment(())
+        self._shared = 0
+
+    def read(self, stack: ExitStack, options: Any) -> bool:
+        """Whether the files are to be taken as copies of one text."""
+        distinct = len({path.name for path in self._paths}) == len(self._paths)
+        for path in self._paths:
+            name = path.name if distinct else str(path)
+            try:
+                self._deliveries.append(stack.enter_context(open_files([path], options, self.notes.append)))
+                items = self._items(name)
+                overlay = self._alignment.overlay(name, items) if len(self._layers) > 1 else None
+            except InputError:
+                if self._must_align:
+                    raise
+                return False  # some files can only be read together
+            if overlay is None:
+                self._alignment = Alignment(items)
+                continue
+            if not self._must_align and overlay.shared and not _is_copy(overlay):
+                return False
+            if overlay.mismatch:
+                raise InputError(overlay.mismatch)
+            self._alignment.add(overlay, items)
+            self._shared += overlay.shared
+            self.notes += _notes(name, overlay, items[0])
+        return self._must_align or self._shared > 0
+
+    def _items(self, name: str) -> list[Translation]:
+        items = list(self._deliveries[-1].translations)
+        layers = list(dict.fromkeys(rating.layer for item in items for rating in item.ratings if rating.rated))
+        if not layers:
+            raise InputError(f"{name}: nothing in it is rated; give files that annotators marked")
+        numbered = {layer: f"{len(self._layers)}:{layer}" for layer in layers}
+        self._layers.append(layers)
+        return [_relabelled(item, numbered) for item in items]
+
+    def delivery(self) -> tuple[Delivery, list[str]]:
+        """The translations with everyone's ratings, and the annotators. Beside raters, a file's `main` is none."""
+        stems = [path.stem for path in self._paths]
+        files = stems if len(set(stems)) == len(stems) else distinct_names([path.as_posix() for path in self._paths])
+        names: dict[str, str] = {}
+        annotators: list[str] = []
+        for number, (layers, new) in enumerate(zip(self._layers, annotator_names(files, self._layers), strict=True)):
+            names |= {f"{number}:{layer}": new.get(layer, layer) for layer in layers}
+            annotators += [new.get(layer, layer) for layer in layers if len(layers) == 1 or layer != MAIN]
+        catalog = next((delivery.catalog for delivery in self._deliveries if delivery.catalog), None)
+        translations = (_relabelled(item, names) for item in self._alignment.translations)
+        return Delivery(_files(self._deliveries), translations, catalog), annotators
 
 
 def _files(deliveries: Sequence[Delivery]) -> list[InputFile]:
@@ -65,46 +114,6 @@ def _files(deliveries: Sequence[Delivery]) -> list[InputFile]:
     return list(files.values())
 
 
-def _aligned(
-    paths: Sequence[Path], copies: list[list[Translation]], notes: list[str], must_align: bool
-) -> tuple[list[Translation], list[str]] | None:
-    """The translations with everyone's ratings, and the annotators."""
-    layers = [list(dict.fromkeys(r.layer for item in items for r in item.ratings if r.rated)) for items in copies]
-    if not all(layers):
-        if must_align:
-            raise InputError(f"{paths[layers.index([])]}: nothing in it is rated; give files that annotators marked")
-        return None
-    stems = [path.stem for path in paths]
-    names = stems if len(set(stems)) == len(stems) else distinct_names([path.as_posix() for path in paths])
-    renamed = annotator_names(names, layers)
-    alignment = Alignment(_relabelled(copies[0], layers[0], renamed[0]))
-    overlays = []
-    for path, items, own, new in list(zip(paths, copies, layers, renamed, strict=True))[1:]:
-        items = _relabelled(items, own, new)
-        try:
-            overlay = alignment.overlay(str(path), items)
-        except NotCopiesError:
-            if must_align:
-                raise
-            return None
-        if not must_align and overlay.shared and not _is_copy(overlay):
-            return None
-        if overlay.mismatch:
-            raise NotCopiesError(overlay.mismatch)
-        alignment.add(overlay, items)
-        overlays.append(overlay)
-        notes += _notes(path.name if names is stems else str(path), overlay, items[0])
-    if not must_align and not any(overlay.shared for overlay in overlays):
-        return None
-    people = (
-        new.get(layer, layer)
-        for own, new in zip(layers, renamed, strict=True)
-        for layer in own
-        if len(own) == 1 or layer != MAIN
-    )
-    return alignment.translations, list(people)
-
-
 def _is_copy(overlay: Overlay) -> bool:
     """Two systems' outputs can be much alike. Lone systems with different names stay two unless all is the same."""
     if len(overlay.renamed) == 1 and all(*overlay.renamed.items()):
@@ -112,14 +121,8 @@ def _is_copy(overlay: Overlay) -> bool:
     return overlay.identical >= _IDENTICAL * overlay.shared or overlay.similarity >= _NEARLY_IDENTICAL * overlay.shared
 
 
-def _relabelled(items: list[Translation], layers: list[str], names: dict[str, str]) -> list[Translation]:
-    return [
-        replace(
-            item,
-            ratings=tuple(replace(r, layer=names.get(r.layer, r.layer)) for r in item.ratings if r.layer in layers),
-        )
-        for item in items
-    ]
+def _relabelled(item: Translation, names: dict[str, str]) -> Translation:
+    return replace(item, ratings=tuple(replace(r, layer=names[r.layer]) for r in item.ratings if r.layer in names))
 
 
 def _notes(name: str, overlay: Overlay, first: Translation) -> Iterator[str]:

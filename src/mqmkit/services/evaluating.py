@@ -21,12 +21,12 @@ from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
 
 
-def evaluation_of(store: Store, project: Project, marker: str, options: Any) -> Evaluation:
-    """`marker` is its layer. It is judged by the layers that `options` name, else by the people's.
+def evaluation_of(store: Store, project: Project, options: Any) -> Evaluation:
+    """The marker in the option `marker_layer` is judged by the layers in `layer`, else by the people's.
 
     Where that leaves no other layer, it is judged by what reviewers made of its own.
     """
-    kinds = layers_of(store, project)
+    marker, kinds = options["marker_layer"], layers_of(store, project)
     people = [PEOPLE] if "person" in kinds.values() else []
     if marker == PEOPLE:
         raise NothingToAnalyseError(f"name the one layer to evaluate: {', '.join(kinds)}")

@@ -29,6 +29,7 @@ EXTENSIONS = {
     "pdf": ".pdf",
     "profile": ".xml",
 }
+IMAGES = ("svg", "png", "pdf")
 R = TypeVar("R", bound=Analysis)
 
 
@@ -57,9 +58,7 @@ def saved(analyse: Callable[[], R], opened: Opened, outputs: Sequence[str | Path
     return result
 
 
-def write_analysis(
-    result: Analysis, project: Project, path: Path, format: str, table: str | None = None, *, in_server: bool = False
-) -> None:
+def write_analysis(result: Analysis, project: Project, path: Path, format: str, table: str | None = None) -> None:
     """A CSV file holds one table: the one that is named, else the main one."""
     match format:
         case "csv":
@@ -68,7 +67,7 @@ def write_analysis(
                 for row in (grid.header, *grid.rows):
                     write_row(row)
         case "svg" | "png" | "pdf":
-            path.write_bytes((charts.draw_apart if in_server else charts.draw)(charts_of(result, table), format))
+            path.write_bytes(charts.draw(charts_of(result, table), format))
         case "json":
             path.write_bytes(msgspec.json.format(msgspec.json.encode(result)) + b"\n")
         case "latex":

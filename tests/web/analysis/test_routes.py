@@ -81,3 +81,10 @@ def test_each_page_says_what_is_lacking(client, make_project, rows, texts):
         answer = client.get(f"/projects/{project.id}/analysis{path}")
         assert answer.status_code == 200
         assert text in answer.text
+
+
+def test_a_large_project_is_analysed_in_a_child_process(client, store, study, monkeypatch):
+    monkeypatch.setattr("mqmkit.services.apart.SMALL", 10)
+    url = f"/api/projects/{study.id}/analysis"
+    assert client.get(f"{url}/agreement").json() == mqmkit.agree(f"project:{study.name}", db=store.location).to_dict()
+    assert "needs two annotators" in client.get(f"{url}/agreement", params={"layer": "ann"}).json()["error"]

@@ -1,17 +1,18 @@
 """What a request to any analysis may choose, and the result for it."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from fastapi import Depends, Query
 from pydantic import BaseModel, Field
 
 from mqmkit.analysis.bootstrap import RESAMPLES, SEED
 from mqmkit.analysis.disagreements import Cell, Question
+from mqmkit.analysis.evaluation import Evaluation
 from mqmkit.core.model import MAIN
 from mqmkit.reports.analyses import Analysis
 from mqmkit.services import analyses
+from mqmkit.services.apart import analysed
 from mqmkit.services.evaluating import evaluation_of
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
@@ -19,7 +20,11 @@ from mqmkit.web.calls import ProjectCall
 
 Kind = Literal["statistics", "agreement", "markers", "comparison"]
 Many = Annotated[list[str] | None, Query()]
-R = TypeVar("R", bound=Analysis)
+_ANALYSES: dict[Kind, Callable[[Store, Project, Any], Analysis]] = {
+    "statistics": analyses.statistics_of,
+    "agreement": analyses.agreement_of,
+    "comparison": analyses.comparison_of,
+}
 
 
 class Choices(BaseModel, frozen=True):
@@ -70,29 +75,17 @@ Chosen = Annotated[Choices, Depends(_choices)]
 ChosenCell = Annotated[Cell, Depends(_cell)]
 
 
-def remembered(analysis: Callable[[Store, Project, Any], R], call: ProjectCall, choices: Choices) -> R:
-    """Worked out again only once the project has changed."""
-    result: R = _result(analysis, call.store, call.project, choices, analyses.state_of(call.store, call.project))
-    return result
-
-
-@lru_cache(maxsize=6)
-def _result(analysis: Any, store: Store, project: Project, choices: Choices, state: object) -> Any:
-    return analysis(store, project, choices.options())
-
-
 def marker_layer(call: ProjectCall, choices: Choices) -> str:
     kinds = analyses.layers_of(call.store, call.project)
     return choices.marker_layer or next((layer for layer, kind in kinds.items() if kind == "marker"), MAIN)
 
 
 def result_of(kind: Kind, call: ProjectCall, choices: Choices) -> Analysis:
-    match kind:
-        case "statistics":
-            return remembered(analyses.statistics_of, call, choices)
-        case "agreement":
-            return remembered(analyses.agreement_of, call, choices)
-        case "comparison":
-            return remembered(analyses.comparison_of, call, choices)
-        case "markers":
-            return evaluation_of(call.store, call.project, marker_layer(call, choices), choices.options())
+    if kind == "markers":
+        return evaluated(call, choices)
+    return analysed(call.background, _ANALYSES[kind], call.project, choices.options())
+
+
+def evaluated(call: ProjectCall, choices: Choices) -> Evaluation:
+    options = {**choices.options(), "marker_layer": marker_layer(call, choices)}
+    return analysed(call.background, evaluation_of, call.project, options)

@@ -18,10 +18,11 @@ from mqmkit.core.profile_xml import profile_to_xml
 from mqmkit.services import access
 from mqmkit.services.access import Permission
 from mqmkit.services.analyses import disagreements_of
-from mqmkit.services.evaluating import evaluation_of, tuned_profile
+from mqmkit.services.apart import write_apart
+from mqmkit.services.evaluating import tuned_profile
 from mqmkit.services.profiles import save_profile
-from mqmkit.services.saving import EXTENSIONS, write_analysis
-from mqmkit.web.analysis.choices import Chosen, ChosenCell, Kind, marker_layer, result_of
+from mqmkit.services.saving import EXTENSIONS
+from mqmkit.web.analysis.choices import Chosen, ChosenCell, Kind, evaluated, result_of
 from mqmkit.web.calls import ProjectCall, Viewing, on_project
 from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json
@@ -78,7 +79,7 @@ def get_evaluation(call: Viewing, choices: Chosen) -> Json:
 def save_thresholds(call: Viewing, choices: Chosen, new: NewProfile) -> Json:
     """Save the project's profile with the supported thresholds, under a new name. The project keeps its own."""
     access.require(call.actor, Permission.EDIT_PROFILES)
-    result = evaluation_of(call.store, call.project, marker_layer(call, choices), choices.options())
+    result = evaluated(call, choices)
     xml = profile_to_xml(tuned_profile(call.project, result, call.project.profile.name))
     return Json(SavedThresholds(save_profile(new.name.strip(), xml, overwrite=False).name, result.changes), 201)
 
@@ -100,7 +101,7 @@ def download_analysis(
     """An analysis as a file; `table` is as for the command line. A CSV file holds one table."""
     result = result_of(kind, call, choices)
     with tempfile.TemporaryDirectory(prefix="mqmkit-") as folder:
-        write_analysis(result, call.project, path := Path(folder, kind), format, table or None, in_server=True)
+        write_apart(call.background, result, call.project, path := Path(folder, kind), format, table or None)
         content = path.read_bytes()
     stem = re.sub(r"[^\w.-]+", "-", f"{call.project.name[:50]} {kind} {table}").strip("-.")
     headers = {"content-disposition": f"attachment; filename*=utf-8''{quote(stem + EXTENSIONS[format])}"}
