@@ -13,6 +13,7 @@ from mqmkit.services.jobs import import_files
 from mqmkit.store.database import Store
 from mqmkit.web.app import create_app
 from mqmkit.web.server import listen, server_for
+from tests.web.team import account
 
 SECRET = "the-local-secret"
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
@@ -44,6 +45,17 @@ def client(store):
     headers = {"authorization": f"Bearer {SECRET}"}
     with TestClient(create_app(store, SECRET), base_url="http://127.0.0.1:8765", headers=headers) as client:
         yield client
+
+
+@pytest.fixture
+def client_as(client, store):
+    """`client_as(role, *projects_or_clients, name=role, system="", lang="")`: a new account's client."""
+
+    def client_as(role, *granted, **more):
+        headers = {"authorization": f"Bearer {account(store, role, *granted, **more)}"}
+        return TestClient(client.app, base_url=str(client.base_url), headers=headers)
+
+    return client_as
 
 
 @dataclass
@@ -107,6 +119,19 @@ def open_page(browser, live):
 @pytest.fixture
 def page(open_page):
     return open_page()
+
+
+@pytest.fixture
+def page_as(open_page, live, store):
+    """Like `client_as`, for a page."""
+
+    def page_as(role, *granted, **more):
+        page = open_page()
+        cookie = page.context.cookies()[0] | {"value": account(store, role, *granted, **more)}
+        page.context.add_cookies([cookie])
+        return page
+
+    return page_as
 
 
 @pytest.fixture

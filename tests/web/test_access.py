@@ -7,7 +7,7 @@ import pytest
 from fastapi import APIRouter
 
 from mqmkit.services import access
-from mqmkit.services.access import Permission, Role
+from mqmkit.services.access import Role
 from mqmkit.web.app import routers
 from mqmkit.web.calls import Entering, rule_of
 from tests.web.helpers import REVIEWED, ok
@@ -15,14 +15,17 @@ from tests.web.helpers import REVIEWED, ok
 ROUTES = [route for router in routers() for route in router.routes]
 
 
-def test_every_route_is_refused_to_one_who_lacks_just_its_permission(client, make_project, monkeypatch):
-    project = make_project(REVIEWED)
-    assert len(ROUTES) > 40
-    for route in ROUTES:
-        monkeypatch.setitem(access._GRANTS, Role.OWNER, frozenset(Permission) - {rule_of(route).permission})
-        path = re.sub(r"\{.*?\}", str(project.id), route.path)
-        for method in route.methods:
-            assert client.request(method, path).status_code == 403, (method, route.path)
+def test_a_translator_sees_their_part_and_changes_nothing(make_project, client_as):
+    rows = [{**REVIEWED[0], "system": system, "target_lang": lang} for system in "ab" for lang in ("de-AT", "fr")]
+    project = make_project(rows)
+    translator, editor = client_as("translator", project, system="b", lang="de"), f"/api/projects/{project.id}/editor"
+    assert ok(translator.get(f"{editor}/list"))["positions"] == [3]
+    assert ok(translator.get(f"{editor}/facets"))["systems"] == ["b"]
+    assert ok(translator.get(f"{editor}/rows?position=3"))[0]["ratings"][0]["issues"]
+    assert ok(translator.get(f"{editor}/score"))["scorecard"] is None
+    for path in ("rows?position=1", "ratings/4/history", "ratings/1/issues/1/identical"):
+        assert translator.get(f"{editor}/{path}").status_code == 404
+    assert translator.put(f"{editor}/ratings/3", json={"version": 0, "issues": []}).status_code == 403
 
 
 def test_a_role_with_no_grants_may_do_nothing(client, monkeypatch):

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from fastapi import Depends, Path, Request
 from fastapi.routing import APIRoute
 
+from mqmkit.core.team import Client
 from mqmkit.services import access
 from mqmkit.services.access import Actor, Permission
 from mqmkit.services.background import Background
-from mqmkit.services.workspace import project_by_id
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 
@@ -34,6 +34,11 @@ class ProjectCall(Call):
 
 
 @dataclass(frozen=True)
+class ClientCall(Call):
+    client: Client
+
+
+@dataclass(frozen=True)
 class Rule:
     permission: Permission
 
@@ -46,11 +51,14 @@ class _WorkspaceRule(Rule):
 
 class _ProjectRule(Rule):
     def __call__(self, request: Request, project_id: Id) -> ProjectCall:
-        if request.state.actor.linked_to not in (None, project_id):  # refused alike, whether it exists or not
-            access.require(request.state.actor, self.permission)
-        project = project_by_id(request.app.state.store, project_id)
-        access.require(request.state.actor, self.permission, project)
-        return ProjectCall(request, request.app.state.store, request.state.actor, project)
+        store, actor = request.app.state.store, request.state.actor
+        return ProjectCall(request, store, actor, access.project_for(store, actor, self.permission, project_id))
+
+
+class _ClientRule(Rule):
+    def __call__(self, request: Request, client_id: Id) -> ClientCall:
+        store, actor = request.app.state.store, request.state.actor
+        return ClientCall(request, store, actor, access.client_for(store, actor, self.permission, client_id))
 
 
 def on_workspace(permission: Permission) -> Any:
@@ -63,6 +71,12 @@ def on_project(permission: Permission) -> Any:
     return Depends(_ProjectRule(permission))
 
 
+def on_client(permission: Permission) -> Any:
+    """For `call: Annotated[ClientCall, on_client(Permission.MANAGE_CLIENT)]`, on a path with `{client_id}`."""
+    return Depends(_ClientRule(permission))
+
+
+Administering = Annotated[Call, on_workspace(Permission.ADMINISTER)]
 Entering = Annotated[Call, on_workspace(Permission.ENTER)]
 Viewing = Annotated[ProjectCall, on_project(Permission.VIEW)]
 Reviewing = Annotated[ProjectCall, on_project(Permission.REVIEW)]
@@ -70,9 +84,10 @@ Managing = Annotated[ProjectCall, on_project(Permission.MANAGE)]
 
 
 def rule_of(route: object) -> Rule:
-    """Raises for a route that has no rule, or that names a project and is not checked against it."""
+    """Raises for a route that has no rule, or that names a project or a client and is not checked against it."""
     if isinstance(route, APIRoute):
-        kind = _ProjectRule if "{project_id}" in route.path else _WorkspaceRule
+        named = {"{project_id}": _ProjectRule, "{client_id}": _ClientRule}
+        kind = next((rule for part, rule in named.items() if part in route.path), _WorkspaceRule)
         for dependency in route.dependant.dependencies:
             if isinstance(dependency.call, kind):
                 return dependency.call

@@ -25,7 +25,7 @@ WORKSPACE = (
 )
 PROJECT = (
     Entry("Dashboard", "", Permission.VIEW),
-    Entry("Editor", "/editor", Permission.VIEW),
+    Entry("Editor", "/editor", Permission.OPEN_EDITOR),
     Entry("Quality", "/quality", Permission.VIEW),
     Entry("Campaign", "/campaign", Permission.MANAGE),
     Entry("Analysis", "/analysis", Permission.VIEW),

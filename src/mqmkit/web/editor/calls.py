@@ -6,20 +6,18 @@ from fastapi import Path, Query
 
 from mqmkit.core import limits
 from mqmkit.services.access import Permission
-from mqmkit.services.campaigns.desks import annotator_remit
-from mqmkit.services.remit import Remit, reviewer_remit
+from mqmkit.services.actor_remit import remit_for
+from mqmkit.services.remit import Remit
 from mqmkit.web.calls import ProjectCall, on_project
 
 API = "/api/projects/{project_id}/editor"
 Position = Annotated[int, Path(ge=1, le=limits.TRANSLATIONS, description="The translation's place, from 1.")]
 Layer = Annotated[str | None, Query(description="A layer, or `people`. Default: what the project scores.")]
 Rater = Annotated[str | None, Query(description="Under `people`: whose layer. Default: your own.")]
-# Annotators have these two permissions, so a route that takes one may use nothing but its remit.
+# Annotators have these two permissions and translators the first, so a route that takes one may use nothing but its remit.
 Reading = Annotated[ProjectCall, on_project(Permission.OPEN_EDITOR)]
 Marking = Annotated[ProjectCall, on_project(Permission.MARK)]
 
 
 def remit_of(call: ProjectCall, layer: str | None) -> Remit:
-    if call.actor.linked_to is not None:
-        return annotator_remit(call.store, call.project, call.actor.name)
-    return reviewer_remit(call.store, call.project, call.actor.name, layer)
+    return remit_for(call.store, call.actor, call.project, layer)

@@ -51,7 +51,7 @@ def summary(project: Project) -> ProjectSummary:
 
 def visible_projects(call: Call) -> list[ProjectSummary]:
     every = reversed(workspace.all_projects(call.store))
-    return [summary(project) for project in every if allows(call.actor, Permission.VIEW, project)]
+    return [summary(project) for project in every if allows(call.actor, Permission.OPEN_EDITOR, project)]
 
 
 @router.get("/", include_in_schema=False)

@@ -1,0 +1,14 @@
+"""Accounts for tests."""
+
+from mqmkit.services import signing_in, users
+from mqmkit.store import accounts
+
+
+def account(store, role, *granted, name=None, system="", lang=""):
+    """An API token of a new user named after their role. `granted` are projects and clients. It works as a cookie too."""
+    user, _ = users.add_user(store, name or role, role)
+    with store.write() as db:
+        accounts.change(db, user.id, password="no password has this hash")  # a real one takes a while
+    for on in granted if role != "admin" else ():
+        users.grant(store, user, on, system, lang)
+    return signing_in.new_token(store, user.id, "tests")[0]
