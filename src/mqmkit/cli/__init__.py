@@ -24,6 +24,7 @@ COMMANDS = {
     "projects": ("projects.projects", "List the stored projects."),
     "run": ("run.run", "Mark a project with its marker, or recalculate it."),
     "log": ("run.log", "Show what a run gated, discarded or failed on."),
+    "merge": ("merge.merge", "Bring back work that was done in a project file."),
     "history": ("history.history", "List the changes to a project's marks."),
     "undo": ("history.undo", "Take back a change from the history."),
     "set": ("projects.set_", "Change what a project scores."),

@@ -1,5 +1,6 @@
 """A profile: the catalog of issue types, the severities and the pass rule."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -119,7 +120,9 @@ class Profile:
         if len(lineage) + len(parts) - known > limits.CATALOG_LEVELS:
             raise InputError(f"the type {path!r} would take the catalog past {limits.CATALOG_LEVELS} levels")
         chain = [self.root, *lineage]
-        for name in parts[known:]:
+        # A slash before a small letter is part of a name, as in "Date/time", unless all is in small letters.
+        rest = "/".join(parts[known:])
+        for name in re.split("/" if rest.islower() else "/(?![a-z])", rest):
             chain.append(chain[-1].child(name))
         added = node = chain.pop()
         for above in reversed(chain):

@@ -1,6 +1,6 @@
 """What a format is: how it is recognised, read and written."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,6 +45,10 @@ class Delivery:
     files: Sequence[InputFile]
     translations: Iterable[Translation]
     catalog: InputFile | None = None  # a profile that came in the folder or zip
+    # Only from a project file:
+    mode: Mode | None = None
+    unfinished: Unfinished | None = None
+    parts: Mapping[str, InputFile] = field(default_factory=dict)  # its history and the like
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Notify, Translation
 from mqmkit.formats.base import Export, Format, Original
+from mqmkit.formats.project_file import FORMAT as PROJECT_FILE
 from mqmkit.formats.reading import listed
 from mqmkit.formats.table import WRITABLE, writer_for
 from mqmkit.formats.xml import MARKABLE, write_marked
@@ -36,7 +37,7 @@ ZIP = Format("zip", "Zip of the originals with their marks", (".zip",))
 def output_for(path: Path, name: str | None) -> Output:
     """The report or format that is named, else the one that the extension means."""
     wanted = name and name.strip().lower()
-    own: tuple[Output, ...] = (*REPORTS, ZIP)
+    own: tuple[Output, ...] = (*REPORTS, ZIP, PROJECT_FILE)
     for kind in own:
         if wanted == kind.name or (f".{wanted}" if wanted else path.name.lower()).endswith(kind.extensions):
             return kind
@@ -48,7 +49,7 @@ def output_for(path: Path, name: str | None) -> Output:
 
 def outputs(store: Store, project: Project) -> list[Output]:
     """All that this project can be written as."""
-    every: list[Output] = [*REPORTS[:2], ZIP, *WRITABLE, *REPORTS[2:]]
+    every: list[Output] = [*REPORTS[:2], PROJECT_FILE, ZIP, *WRITABLE, *REPORTS[2:]]
     return [kind for kind in every if not _obstacle(kind, store, project, view_of(store, project))]
 
 
@@ -121,6 +122,9 @@ def write_project(
     kind = output_for(path, format)
     if obstacle := _obstacle(kind, store, project, view):
         raise InputError(obstacle)
+    if kind is PROJECT_FILE:
+        _write_project_file(store, project, view, path, notify, all_layers)
+        return
     all_layers = all_layers and not isinstance(kind, Kind)
     with exported(store, project, view, notify, all_layers=all_layers) as export, atomically(path) as draft:
         if isinstance(kind, Kind):
@@ -131,6 +135,20 @@ def write_project(
             kind.write(export, draft)
         else:
             _write_zip(Opened(store, project), view, export, draft, None if all_layers else view.layers)
+
+
+def _write_project_file(store: Store, project: Project, view: View, path: Path, notify: Notify, whole: bool) -> None:
+    from mqmkit.services import project_files
+
+    if not whole and len(view.layers) != 1:
+        raise InputError("a project file holds the whole project or one layer; give --layer one name, or leave it out")
+    if view.system or view.target_lang or view.rescore:
+        notify("A project file holds the translations and marks as they are stored, whatever the options select.")
+    with exported(store, project, view_of(store, project), notify) as export, atomically(path) as draft:
+        if whole:
+            project_files.write_whole(store, project, export, draft)
+        else:
+            project_files.write_layer(store, project, view.layers[0], export, draft)
 
 
 def _write_zip(opened: Opened, view: View, export: Export, path: Path, layers: Sequence[str] | None) -> None:

@@ -12,7 +12,7 @@ from mqmkit.core.errors import InputError, MqmkitError
 from mqmkit.core.model import DEFAULT_SYSTEM, MAIN, Mode, Notify, Rating, Translation, Unfinished
 from mqmkit.core.options import InputOptions, listed
 from mqmkit.core.profile import Profile
-from mqmkit.core.profile_xml import DEFAULT_PROFILE, shipped
+from mqmkit.core.profile_xml import DEFAULT_PROFILE, profile_hash, shipped
 from mqmkit.core.scoring import scored
 from mqmkit.formats.base import Delivery, InputFile, ReadOptions
 from mqmkit.services.intake import Intake, place_of
@@ -51,8 +51,11 @@ def read_options(options: InputOptions) -> ReadOptions:
 
 
 def open_files(paths: list[Path], options: InputOptions, notify: Notify) -> AbstractContextManager[Delivery]:
+    from mqmkit.formats import project_file
     from mqmkit.formats.delivery import open_delivery
 
+    if len(paths) == 1 and project_file.is_project_file(paths[0]):
+        return project_file.opened(paths[0], read_options(options), notify)
     return open_delivery(paths, read_options(options), notify)
 
 
@@ -80,9 +83,12 @@ def import_delivery(
     if not name.strip() or not name.isprintable() or len(name) > 200:
         raise InputError(f"{name[:200]!r} cannot name a project; give up to 200 printable characters")
     read = [file for file in delivery.files if file.format]
-    unfinished = options.get("unfinished") or ("skip" if read and all(file.software for file in read) else "count")
-    mode = options.get("mode") or next((file.mode for file in read if file.mode), "mqm")
-    intake = Intake(profile or profile_for(delivery, options), mode, options.get("default_severity"))
+    software = read and all(file.software for file in read)
+    unfinished = options.get("unfinished") or delivery.unfinished or ("skip" if software else "count")
+    mode = options.get("mode") or delivery.mode or next((file.mode for file in read if file.mode), "mqm")
+    profile = profile or profile_for(delivery, options)
+    whole = bool(delivery.parts) and _is_as_written(delivery, profile, mode, options, notify)
+    intake = Intake(profile, mode, options.get("default_severity"), with_history=whole)
     with store.write() as db:
         projects.require_free(db, name)
         abandoned = projects.hidden_since(db, time.time() - _ABANDONED)
@@ -106,14 +112,29 @@ def import_delivery(
             projects.add_layers(db, project_id, writer.layers)
             history.begin(db, project_id, "import", author or local_user())
             project = projects.publish(db, project_id, name, intake.profile, settings, writer.size)
+        if whole:
+            from mqmkit.services.project_files import restore
+
+            project = restore(store, project, delivery.parts, notify)
     except BaseException:
         with suppress(MqmkitError):  # on a full disk this can fail too; the project stays hidden, and is swept later
+            with store.write() as db:
+                projects.hide(db, project_id)
             purge(store, project_id)
         raise
     if added := intake.added_types:
         more = f" and {len(added) - 12} more" if len(added) > 12 else ""
         notify(f"Types that the profile {project.profile.name} lacks were added: {', '.join(added[:12])}{more}.")
     return project
+
+
+def _is_as_written(delivery: Delivery, profile: Profile, mode: Mode, options: InputOptions, notify: Notify) -> bool:
+    """Whether a project file is opened so that its history still fits."""
+    same = mode == delivery.mode and profile_hash(profile) == profile_hash(profile_for(delivery, {}))
+    if same and not {"system", "target_lang"} & options.keys():
+        return True
+    notify("Under another profile or mode, or in part, only the translations and marks of a project file are read.")
+    return False
 
 
 def _selected(delivery: Delivery, options: InputOptions) -> Iterator[tuple[Translation, str, bool]]:
@@ -171,7 +192,7 @@ class _Writer:
 
     def _position(self, translation: Translation) -> int:
         layers = frozenset(rating.layer for rating in translation.ratings)
-        if layers <= {MAIN}:
+        if layers <= {MAIN} or self._intake.with_history:
             return translation.position
         segment = translation.segment
         texts = (segment.source, translation.target)

@@ -37,9 +37,12 @@ def check_issue(issue: Issue, translation: Translation) -> None:
 class Intake:
     """One import's state: the profile grows by the types that the input uses and its catalog lacks."""
 
-    def __init__(self, profile: Profile, mode: Mode, default_severity: str | None = None) -> None:
+    def __init__(
+        self, profile: Profile, mode: Mode, default_severity: str | None = None, *, with_history: bool = False
+    ) -> None:
         self.profile = profile
         self.added_types: list[str] = []
+        self.with_history = with_history  # a project file's history refers to its positions and versions
         self._mode = mode
         self._default_severity = profile.require_severity(default_severity) if default_severity else None
         self._paths: dict[str, str] = {}
@@ -82,7 +85,7 @@ class Intake:
             if self._mode == "classic" and rating.score is not None and not 0 <= rating.score <= 100:
                 raise InputError(f"the score {rating.score} is not from 0 to 100; correct it")
             issues = tuple(self._issue(issue, translation) for issue in rating.issues)
-            rating = replace(rating, layer=layer, issues=issues, version=0)
+            rating = replace(rating, layer=layer, issues=issues, version=rating.version if self.with_history else 0)
             ratings[layer] = scored(rating, translation, self.profile, self._mode)
         return tuple(ratings.values())
 

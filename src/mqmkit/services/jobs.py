@@ -87,4 +87,4 @@ def import_files(store: Store, paths: Sequence[Path], options: ImportOptions, no
     marking.set_glossary(store, project, terms)
     if previous:
         project = redelivery.link(store, project, previous, local_user())
-    return change_settings(store, project, marker=marker)
+    return change_settings(store, project, marker=marker) if marker else project

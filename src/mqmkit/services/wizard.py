@@ -174,7 +174,7 @@ def import_upload(
         set_glossary(store, project, terms)
         if previous:
             project = redelivery.link(store, project, previous, author)
-        return change_settings(store, project, marker=marker).id
+        return change_settings(store, project, marker=marker).id if marker else project.id
 
 
 def _profile(delivery: Delivery, choices: ImportChoices) -> Profile:

@@ -4,13 +4,13 @@ import time
 from collections.abc import Iterable, Sequence
 
 import msgspec
-from sqlalchemy import func, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from mqmkit.core.model import Rating, Record
 from mqmkit.store.codec import dump
 from mqmkit.store.database import Db, insert_rows
 from mqmkit.store.positions import at
-from mqmkit.store.tables import changes, history
+from mqmkit.store.tables import changes, history, ratings
 
 
 class Change(Record, frozen=True):
@@ -55,7 +55,7 @@ def append(db: Db, project_id: int, change_id: int, replaced: Iterable[tuple[int
     insert_rows(db, history, rows)
 
 
-def newest(db: Db, project_id: int, limit: int, change_id: int | None = None) -> list[Change]:
+def newest(db: Db, project_id: int, limit: int | None, change_id: int | None = None) -> list[Change]:
     touched = select(func.count()).where(history.c.change_id == changes.c.id).scalar_subquery()
     query = select(changes.c.id, changes.c.action, changes.c.author, changes.c.time, touched)
     query = query.where(changes.c.project_id == project_id).order_by(changes.c.id.desc()).limit(limit)
@@ -84,6 +84,37 @@ def entries(db: Db, project_id: int, positions: Sequence[int], layer: str) -> li
         Entry(change, action, author, when, position, version, _rating(before, layer))
         for change, action, author, when, position, version, before in db.execute(query)
     ]
+
+
+def restore_changes(db: Db, project_id: int, earlier: Iterable[Change]) -> dict[int, int]:
+    """Put a project file's changes before the one that opened it. Returns their new ids by their old ones."""
+    own = changes.c
+    opening = db.execute(delete(changes).where(own.project_id == project_id).returning(own.author)).scalars().all()
+    ids: dict[int, int] = {}
+    for change in earlier:
+        undone = change.action.removeprefix("undo ")
+        action = f"undo {ids.get(int(undone), undone)}" if undone.isdecimal() else change.action
+        row = {"project_id": project_id, "action": action, "author": change.author, "time": change.time}
+        ids[change.id] = db.execute(insert(changes).returning(own.id), row).scalar_one()
+    begin(db, project_id, "import", opening[0])
+    return ids
+
+
+def restore_entries(db: Db, project_id: int, earlier: Sequence[Entry]) -> None:
+    """Their issues' ids stay used up."""
+    rows = [(project_id, e.position, e.before.layer, e.version, e.change, e.time, dump(e.before)) for e in earlier]
+    insert_rows(db, history, rows)
+    used = [
+        {"at": e.position, "name": e.before.layer, "last": max(issue.id for issue in e.before.issues)}
+        for e in earlier
+        if e.before.issues
+    ]
+    own = ratings.c
+    which = (own.project_id == project_id, own.position == bindparam("at"), own.layer == bindparam("name"))
+    if used:
+        db.execute(
+            update(ratings).where(*which, own.last_issue < bindparam("last")).values(last_issue=bindparam("last")), used
+        )
 
 
 def _rating(stored: str | None, layer: str) -> Rating:

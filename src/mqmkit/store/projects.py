@@ -29,6 +29,7 @@ class Settings(Record, frozen=True):
     unfinished: Unfinished = "count"
     marker: MarkOptions | None = None
     refresh_on_save: bool = True
+    annotator: str = ""  # the project is this person's part of another, to be merged back there
     blind: bool = False  # a campaign is open: people's layers must reach nobody else, not even through a marker
 
 
@@ -136,8 +137,10 @@ def layer_kinds(db: Db, project_id: int) -> dict[str, LayerKind]:
     return dict(sorted((name, kind) for name, kind in db.execute(query)))
 
 
-def add_layers(db: Db, project_id: int, kinds: Mapping[str, LayerKind]) -> None:
+def add_layers(db: Db, project_id: int, kinds: Mapping[str, LayerKind], *, overriding: bool = False) -> None:
     db.execute(select(projects.c.id).where(projects.c.id == project_id).with_for_update(key_share=True))
+    if overriding:
+        db.execute(delete(layers).where(layers.c.project_id == project_id, layers.c.name.in_(kinds)))
     known = layer_kinds(db, project_id)
     if rows := [{"project_id": project_id, "name": n, "kind": kind} for n, kind in kinds.items() if n not in known]:
         db.execute(insert(layers), rows)

@@ -1,0 +1,108 @@
+"""The project file, `.mqm`: a zip of JSON Lines, the original files, and parts that only a workspace understands.
+
+All but the translations have names that start with a dot. So among other input it is an ordinary zip of one file.
+"""
+
+import dataclasses
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from mqmkit.core import limits
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import Mode, Notify, Unfinished
+from mqmkit.core.profile_xml import profile_to_xml
+from mqmkit.core.version import VERSION
+from mqmkit.formats import jsonl
+from mqmkit.formats.base import Delivery, Export, Format, InputFile, ReadOptions
+from mqmkit.formats.text import head_of
+
+FORMAT_VERSION = 1
+FORMAT = Format("mqm", "mqmkit project file", (".mqm",))
+_MANIFEST, _TRANSLATIONS, _PROFILE = ".mqmkit/manifest.json", "translations.jsonl", ".mqmkit/profile.xml"
+_NAME_AT = 30  # in a zip, the first member's name
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _Manifest(_Version):
+    written_by: str
+    mode: Mode
+    unfinished: Unfinished
+    originals: list[tuple[str, str]]  # each one's name and format
+    parts: list[str]
+
+
+def is_project_file(path: Path) -> bool:
+    return path.is_file() and head_of(path, 64)[_NAME_AT:].startswith(_MANIFEST.encode())
+
+
+def write(export: Export, parts: Mapping[str, Iterable[object]], path: Path) -> None:
+    """Each part is a stream of records."""
+    originals = [(own.name, own.format) for own in export.originals]
+    manifest = _Manifest(FORMAT_VERSION, f"mqmkit {VERSION}", export.mode, export.unfinished, originals, list(parts))
+    encode = msgspec.json.Encoder().encode
+    jsonl.write(export, lines := path.with_name(f"{path.name}.part"))
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        archive.writestr(_MANIFEST, encode(manifest))
+        archive.writestr(_PROFILE, profile_to_xml(export.profile))
+        archive.write(lines, _TRANSLATIONS)
+        for number, original in enumerate(export.originals):
+            archive.write(original.fetch(), f".mqmkit/originals/{number}")
+        for name, records in parts.items():
+            with archive.open(f".mqmkit/{name}.jsonl", "w", force_zip64=True) as stream:
+                stream.writelines(encode(record) + b"\n" for record in records)
+        if sum(member.file_size for member in archive.infolist()) > limits.FILE_BYTES:
+            raise InputError(f"{export.name} is over a project file's limit of 1 GB unpacked; use `mqmkit backup`")
+    lines.unlink()
+
+
+@contextmanager
+def opened(path: Path, options: ReadOptions, notify: Notify) -> Iterator[Delivery]:
+    """No name from the zip ever becomes a path."""
+    with tempfile.TemporaryDirectory(prefix="mqmkit-", ignore_cleanup_errors=True) as scratch:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                delivery = _unpacked(archive, path.name, Path(scratch), options, notify)
+        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, msgspec.DecodeError) as error:
+            raise InputError(f"{path.name}: damaged or cut off ({error}); get a new copy of it") from None
+        yield delivery
+
+
+def _unpacked(archive: zipfile.ZipFile, name: str, scratch: Path, options: ReadOptions, notify: Notify) -> Delivery:
+    if sum(member.file_size for member in archive.infolist()) > limits.FILE_BYTES:
+        raise InputError(f"{name}: unpacks to more than the limit of {limits.FILE_BYTES:,} bytes; get a new copy")
+    if (version := msgspec.json.decode(text := archive.read(_MANIFEST), type=_Version).format) > FORMAT_VERSION:
+        raise InputError(f"{name} is of format {version}, from a newer mqmkit; upgrade mqmkit to open it")
+    manifest = msgspec.json.decode(text, type=_Manifest)
+    copies: dict[str, Path] = {}
+
+    def copied(member: str) -> Path:
+        if member not in copies:
+            with (
+                archive.open(member) as stream,
+                copies.setdefault(member, scratch / str(len(copies))).open("wb") as copy,
+            ):
+                shutil.copyfileobj(stream, copy)
+        return copies[member]
+
+    files = {
+        own: InputFile(own, copied(f".mqmkit/originals/{n}"), kind) for n, (own, kind) in enumerate(manifest.originals)
+    }
+    lines = InputFile(name, copied(_TRANSLATIONS))
+    return Delivery(
+        list(files.values()),
+        jsonl.read(lines, dataclasses.replace(options, encoding="utf-8"), notify),
+        InputFile(f"{name}, its profile", copied(_PROFILE)),
+        manifest.mode,
+        manifest.unfinished,
+        {part: InputFile(f"{name}, its {part}", copied(f".mqmkit/{part}.jsonl")) for part in manifest.parts},
+    )
