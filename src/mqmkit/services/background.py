@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -20,6 +21,9 @@ from mqmkit.services.workspace import project_by_id
 from mqmkit.store import runs as stored_runs
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
+
+if TYPE_CHECKING:
+    from mqmkit.services.merging import Merged
 
 T = TypeVar("T")
 
@@ -93,11 +97,14 @@ class Background:
         """What its markers have said, if this server started it."""
         return list(self._runs[run.id].notes) if run.id in self._runs else []
 
-    def export(self, project: Project, format: str, path: Path) -> list[str]:
+    def export(self, project: Project, format: str, path: Path, layer: str | None = None) -> list[str]:
         """Returns the notes on what the format could not hold."""
-        child = self.spawn(_export, self.store.location, project.id, format, path)
+        child = self.spawn(_export, self.store.location, project.id, format, path, layer)
         child.result()
         return child.notes
+
+    def merge(self, project: Project, paths: list[Path], author: str, overwrite: bool) -> list["Merged"]:
+        return self.spawn(_merge, self.store.location, project.id, paths, author, overwrite).result()
 
 
 def run_of(store: Store, project: Project, run_id: int) -> Run:
@@ -112,9 +119,20 @@ def _execute(reporter: Reporter, location: str, run: Run) -> None:
         runs.execute_run(store, run, reporter.notify)
 
 
-def _export(reporter: Reporter, location: str, project_id: int, format: str, path: Path) -> None:
+def _export(reporter: Reporter, location: str, project_id: int, format: str, path: Path, layer: str | None) -> None:
     from mqmkit.services.exporting import write_project
 
     with Store(location) as store:
         project = project_by_id(store, project_id)
-        write_project(store, project, view_of(store, project), path, format, reporter.notify)
+        view = view_of(store, project, {"layer": layer})
+        write_project(store, project, view, path, format, reporter.notify, all_layers=layer is None)
+
+
+def _merge(
+    reporter: Reporter, location: str, project_id: int, paths: list[Path], author: str, overwrite: bool
+) -> list["Merged"]:
+    from mqmkit.services.merging import merge
+
+    with Store(location) as store:
+        project = project_by_id(store, project_id)
+        return [merge(store, project, path, author, reporter.notify, overwrite=overwrite) for path in paths]

@@ -25,6 +25,11 @@ def downloads(store: Store, project: Project) -> list[Download]:
     return [Download(own.name, own.title, download_name(project, own.name), own.name in imported) for own in kinds]
 
 
+def people_in(store: Store, project: Project) -> list[str]:
+    with store.read() as db:
+        return [name for name, kind in projects.layer_kinds(db, project.id).items() if kind == "person"]
+
+
 def download_name(project: Project, format: str) -> str:
     from mqmkit.services.exporting import output_for
 

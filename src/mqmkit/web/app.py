@@ -31,6 +31,7 @@ ROUTERS = (
     "mqmkit.web.campaigns",
     "mqmkit.web.routes.history",
     "mqmkit.web.routes.downloads",
+    "mqmkit.web.routes.merging",
     "mqmkit.web.routes.profiles",
     "mqmkit.web.routes.docs",
 )

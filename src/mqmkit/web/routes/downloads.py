@@ -10,8 +10,8 @@ from fastapi import APIRouter, Response
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse
 
-from mqmkit.services.access import Permission
-from mqmkit.services.downloads import download_name, downloads
+from mqmkit.services.access import Permission, allows
+from mqmkit.services.downloads import download_name, downloads, people_in
 from mqmkit.web.calls import ProjectCall, on_project
 from mqmkit.web.display import without_flags
 from mqmkit.web.responses import page
@@ -22,16 +22,22 @@ Exporting = Annotated[ProjectCall, on_project(Permission.EXPORT)]
 
 @router.get("/projects/{project_id}/downloads", include_in_schema=False)
 def downloads_page(call: Exporting) -> Response:
-    return page(call, "downloads.html", formats=downloads(call.store, call.project))
+    return page(
+        call,
+        "downloads.html",
+        formats=downloads(call.store, call.project),
+        people=people_in(call.store, call.project),
+        may_merge=allows(call.actor, Permission.MANAGE, call.project),
+    )
 
 
 @router.get("/api/projects/{project_id}/download", response_class=FileResponse)
-def download(call: Exporting, format: str) -> Response:
-    """The project as a file; `format` is as for `mqmkit convert`. The header Mqmkit-Notes lists what was left out."""
+def download(call: Exporting, format: str, layer: str | None = None) -> Response:
+    """The project as a file. `format` and `layer` are as for `convert`; Mqmkit-Notes lists what was left out."""
     name = download_name(call.project, format)
     folder = tempfile.mkdtemp(prefix="mqmkit-")
     try:
-        notes = call.background.export(call.project, format, path := Path(folder, name))
+        notes = call.background.export(call.project, format, path := Path(folder, name), layer)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise

@@ -2,8 +2,8 @@
 
 import { ApiError, api, sentence, UNREACHABLE } from "../lib/api.js";
 import { confirm } from "../lib/dialog.js";
-import { el, plural } from "../lib/dom.js";
-import { actions, PROJECT, refresh } from "../lib/page.js";
+import { el, find, plural } from "../lib/dom.js";
+import { actions, control, PROJECT, refresh } from "../lib/page.js";
 import { toast, toastError } from "../lib/toast.js";
 
 /** @param {string | undefined} id */
@@ -21,7 +21,9 @@ async function download(button) {
   for (const old of about?.querySelectorAll(".note") ?? []) old.remove();
   /** @param {string} kind @param {string} text */
   const say = (kind, text) => about?.append(el("p", { class: `note small ${kind}`, role: "alert" }, sentence(text)));
-  const response = await fetch(`${PROJECT}/download?format=${button.dataset.format}`).catch(() => {
+  const { format = "", layer } = button.dataset;
+  const query = new URLSearchParams(layer ? { format, layer } : { format });
+  const response = await fetch(`${PROJECT}/download?${query}`).catch(() => {
     throw new ApiError(UNREACHABLE, 0);
   });
   if (!response.ok) {
@@ -34,7 +36,24 @@ async function download(button) {
   for (const note of JSON.parse(response.headers.get("mqmkit-notes") ?? "[]")) say("warning", note);
 }
 
+/** @param {HTMLElement} element */
+async function merge(element) {
+  const form = /** @type {HTMLFormElement} */ (element);
+  const upload = (await api("POST", "/api/uploads")).id;
+  for (const file of control(form, "files").files ?? []) {
+    await api("PUT", `/api/uploads/${upload}/files/${encodeURIComponent(file.name)}`, undefined, { body: file });
+  }
+  /** @type {{name: string, conflicts: string[], summary: string}[]} */
+  const merged = await api("POST", `${PROJECT}/merge`, { upload, overwrite: control(form, "overwrite").checked });
+  find("#merged").replaceChildren(
+    ...merged.map((own) =>
+      el("p", { class: `note ${own.conflicts.length ? "warning" : ""}` }, `${own.name}: ${own.summary}`),
+    ),
+  );
+}
+
 actions({
+  merge,
   undo: (button) => undo(button.dataset.id),
   download,
   async delete(button) {
