@@ -4,8 +4,7 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -21,6 +20,7 @@ from mqmkit.services.workspace import project_by_id
 from mqmkit.store import runs as stored_runs
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
+from mqmkit.store.workflows import require_open
 
 if TYPE_CHECKING:
     from mqmkit.services.merging import Merged
@@ -60,8 +60,10 @@ class Background:
         for child in self._children:
             child.over.wait()
 
-    def start(self, project: Project, author: str, *, replace_all: bool = False) -> Started:
+    def start(self, project: Project, author: str, *, replace_all: bool = False, event: int | None = None) -> Started:
         """What the Start button does: run or resume the assigned marker, or with none, recalculate."""
+        with self.store.read() as db:
+            require_open(db, project.id)
         if not (marker := project.settings.marker):
             if replace_all:
                 raise InputError("there is no marker to replace the marks with; assign one first")
@@ -75,9 +77,18 @@ class Background:
                 if child := self._runs.get(run.id):  # cancelled, it may still be waiting for replies
                     child.stop()
                     child.over.wait()
-            run = runs.begin_run(self.store, project, marker, author, replace_all=replace_all)
-            self._runs[run.id] = self.spawn(_execute, self.store.location, run, then=partial(self._ended, run.id))
+            run = runs.begin_run(self.store, project, marker, author, replace_all=replace_all, event=event)
+            self.execute(run)
         return Started(run)
+
+    def execute(self, run: Run) -> None:
+        """For a run that has just been begun, or taken up again."""
+        with self._turn:
+            self._runs[run.id] = self.spawn(_execute, self.store.location, run, then=partial(self._ended, run.id))
+
+    def ends_within(self, run: Run, seconds: float) -> bool:
+        """For a run that this process started."""
+        return self._runs[run.id].over.wait(seconds)
 
     def _ended(self, run_id: int, child: Child[None]) -> None:
         """A child that was killed could not say so itself."""

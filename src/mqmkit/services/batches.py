@@ -17,9 +17,9 @@ from mqmkit.markers.base import Item, RunIncomplete
 from mqmkit.markers.gate import Judged, judge
 from mqmkit.services.crew import Crew, Marked
 from mqmkit.services.editing import rewrite
-from mqmkit.store import projects, runs
+from mqmkit.store import projects, proposals, runs
 from mqmkit.store.database import Db, Store
-from mqmkit.store.positions import chunks
+from mqmkit.store.positions import chunks, touch
 from mqmkit.store.projects import Project
 
 Progress = Callable[[Run], None]
@@ -41,9 +41,11 @@ def store_results(store: Store, run_id: int, finished: Sequence[Sequence[Marked]
             projects.add_types(db, project.id, lacking)
             project = projects.get(db, project.id)
         written: dict[int, Judged] = {}
+        touch(db, project.id, judged)  # from here on, no mark of these becomes disputed
+        disputed = proposals.disputed(db, project.id, run.layer, list(judged))
 
         def unless_reviewed(translation: Translation, present: Rating) -> Rating | None:
-            if present.state == "reviewed":
+            if present.state == "reviewed" or translation.position in disputed:
                 return None
             new = (written.setdefault(translation.position, judged[translation.position])).rating
             same = [replace(issue, id=0) for issue in present.issues] == list(new.issues)

@@ -18,7 +18,7 @@ from mqmkit.formats.base import Delivery, InputFile, ReadOptions
 from mqmkit.services.intake import Intake, place_of
 from mqmkit.services.profiles import load_profile, read_profile
 from mqmkit.services.workspace import purge
-from mqmkit.store import history, projects, ratings, translations
+from mqmkit.store import events, history, projects, ratings, translations
 from mqmkit.store.database import Store, refresh_statistics
 from mqmkit.store.positions import chunks
 from mqmkit.store.projects import DEFAULT_CLIENT, LayerKind, Project, Settings
@@ -112,6 +112,7 @@ def import_delivery(
             projects.add_layers(db, project_id, writer.layers)
             history.begin(db, project_id, "import", author or local_user())
             project = projects.publish(db, project_id, name, intake.profile, settings, writer.size)
+            events.happened(db, project, author or local_user(), "import")
         if whole:
             from mqmkit.services.project_files import restore
 

@@ -17,6 +17,7 @@ from mqmkit.formats import project_file
 from mqmkit.formats.base import Export, InputFile
 from mqmkit.services import grid
 from mqmkit.services.campaigns import desks, transfer
+from mqmkit.services.disputes import transfer as disputes
 from mqmkit.services.remit import Remit
 from mqmkit.store import campaigns, history, projects, runs
 from mqmkit.store.database import Store
@@ -48,7 +49,10 @@ class _Part:
     unpack: Callable[[Store, Project, Any], None]
 
 
-_PARTS = {"campaign": _Part(transfer.Packed, transfer.packed, transfer.unpack)}
+_PARTS = {
+    "campaign": _Part(transfer.Packed, transfer.packed, transfer.unpack),
+    "disputes": _Part(disputes.Packed, disputes.packed, disputes.unpack),  # last, as it may close the project
+}
 
 
 def write_whole(store: Store, project: Project, export: Export, path: Path) -> None:

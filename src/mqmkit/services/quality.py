@@ -34,6 +34,8 @@ def quality(store: Store, project: Project) -> Quality:
 
 
 def _plan(store: Store, project: Project, every: list[Run], reviewed: int) -> Plan:
+    if project.closed:
+        return Plan("none", "Start", "The project is closed, and so read-only.")
     if any(run.state == "running" for run in every):
         return Plan("wait", "Marking…", "A run is under way. You can review while it works, or leave this page.")
     if not (marker := project.settings.marker):

@@ -9,6 +9,7 @@ from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.formats import scorecard as returned
 from mqmkit.formats.base import Export
 from mqmkit.reports.base import Block, Entry, Report, entry_of
+from mqmkit.services.disputes import impact
 from mqmkit.services.gating import gate_of
 from mqmkit.services.inputs import Opened
 from mqmkit.services.redelivery import redelivery_of
@@ -21,6 +22,8 @@ from mqmkit.store.projects import DEFAULT_CLIENT, Project
 def blocks_for(store: Store, project: Project, view: View, card: Scorecard) -> list[Block]:
     """Further figures for the workbook and the HTML report: the score before disputes, a sample's interval."""
     blocks: list[Block] = []
+    if disputed := impact.impact(store, project, view):
+        blocks.append(impact.block(disputed))
     if sampled := [(own, own.interval) for own in card.systems if own.interval]:
         sure = {True: "yes", False: "no: draw a larger sample", None: "–"}
         header = ("System", "Language", "Rated", "Drawn from", "Score", "Low", "High", "Same verdict at both ends")

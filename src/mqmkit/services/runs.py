@@ -9,7 +9,7 @@ from threading import Event, Thread
 import msgspec
 from msgspec.structs import replace
 
-from mqmkit.core.errors import InputError, MqmkitError
+from mqmkit.core.errors import ConflictError, InputError, MqmkitError
 from mqmkit.core.marking import LogEntry, MarkOptions, Run, RunState
 from mqmkit.core.model import MAIN, PEOPLE, Notify, Rating
 from mqmkit.markers import table
@@ -18,21 +18,42 @@ from mqmkit.services.batches import Progress, end_run, work_off
 from mqmkit.services.crew import crew_for
 from mqmkit.services.editing import rewrite_many
 from mqmkit.services.lanes import Lanes, lanes_for, start_lanes
-from mqmkit.store import history, jobs, projects, ratings, runs, translations
+from mqmkit.store import events, history, jobs, projects, proposals, ratings, runs, translations
 from mqmkit.store.database import Db, Store, StoreError
 from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
 
 
 def begin_run(
-    store: Store, project: Project, options: MarkOptions, author: str, *, layer: str = MAIN, replace_all: bool = False
+    store: Store,
+    project: Project,
+    options: MarkOptions,
+    author: str,
+    *,
+    layer: str = MAIN,
+    replace_all: bool = False,
+    event: int | None = None,
 ) -> Run:
-    """Take up the layer's last run if it is unfinished and would mark the same way, else start a new one. Quick."""
+    """Take up the layer's last run if it is unfinished and would mark the same way, else start a new one. Quick.
+
+    `event` is the automation's event that asks for it, which is consumed in the same transaction.
+    """
     markers = table.expanded(options.markers, project.mode)
     with store.write() as db:
         projects.get(db, project.id, lock=True)
         if layer == PEOPLE or not layer.strip() or projects.layer_kinds(db, project.id).get(layer) == "person":
             raise InputError(f"a marker cannot write to the layer {layer!r}, which is for people; name another")
+        if event is not None and any(run.state == "running" for run in runs.of_project(db, project.id)):
+            raise ConflictError("a run is under way; wait for it, or cancel it")
+        waiting = proposals.of_project(db, project.id, status="open") if replace_all else ()
+        if any(own.mark and own.layer == layer for own in waiting):
+            raise ConflictError("some of these marks are disputed; have their proposals decided before replacing all")
+
+        def begun(run: Run) -> Run:
+            if layer == MAIN:
+                events.consume(db, project.id, run.id, event)
+            return run
+
         deciding = replace(options, markers=markers, concurrency=None, token_budget=None, timeout=0, api_key_env=None)
         fingerprint = hashlib.sha256(msgspec.json.encode([deciding, projects.glossary(db, project.id)])).hexdigest()
         last = next((run for run in runs.of_project(db, project.id) if run.layer == layer), None)
@@ -41,11 +62,11 @@ def begin_run(
             if last.fingerprint == fingerprint and last.change is not None and not replace_all:
                 runs.save(db, replace(last, options=options, error=""))
                 runs.set_state(db, last.id, "running")
-                return runs.get(db, last.id)
+                return begun(runs.get(db, last.id))
             runs.drop_batches(db, last.id)
             if last.state == "running":
                 runs.set_state(db, last.id, "cancelled")
-        return runs.create(db, Run(project.id, layer, options, author, time.time(), fingerprint, replace_all))
+        return begun(runs.create(db, Run(project.id, layer, options, author, time.time(), fingerprint, replace_all)))
 
 
 def execute_run(
@@ -95,6 +116,8 @@ def _hand_over(store: Store, run: Run, lanes: Lanes, over: Event, notify: Notify
 
 def to_mark(db: Db, project: Project, layer: str, *, reviewed_too: bool = False) -> list[int]:
     reviewed = set(() if reviewed_too else ratings.positions_in(db, project.id, layer, "reviewed"))
+    if not reviewed_too:
+        reviewed |= proposals.disputed(db, project.id, layer)
     in_scope = translations.positions_in_scope(db, project.id, project.settings.unfinished)
     return [position for position in in_scope if position not in reviewed]
 

@@ -1,5 +1,6 @@
 """A project's scorecard."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
@@ -7,14 +8,14 @@ from msgspec.structs import replace
 
 from mqmkit.analysis.scorecard import Interval, Key, Scorecard, Tally, Totals, combined, overall_verdict, tally
 from mqmkit.core.errors import InputError
-from mqmkit.core.model import Translation
+from mqmkit.core.model import Rating, Translation
 from mqmkit.core.pass_rule import PassRule
 from mqmkit.core.scoring import priceable, signature
 from mqmkit.services.intake import place_of
 from mqmkit.services.views import View, view_of, viewed, without_repeats
 from mqmkit.store import campaigns, translations
 from mqmkit.store.database import Store
-from mqmkit.store.positions import block_positions, revisions
+from mqmkit.store.positions import BLOCK, block_positions, revisions
 from mqmkit.store.projects import Project
 
 
@@ -27,7 +28,8 @@ def scorecard(store: Store, project: Project, view: View | None = None, *, by_do
     if profile.repeats_cost_once or by_doc:
         parts = [tally(counted(store, project, view), profile, view.unfinished, by_doc, bool(drawn))]
     else:
-        parts = [_block_tallies(store, project.id, view, bool(drawn), *block) for block in blocks]
+        views, plain = _by_block(view), dataclasses.replace(view, instead=())
+        parts = [_block_tallies(store, project.id, views.get(n, plain), bool(drawn), n, at) for n, at in blocks]
 
     def totals(tallies: Mapping[Key, Tally]) -> tuple[Totals, ...]:
         return tuple(own.totals(key, profile, view.mode, view.unfinished) for key, own in tallies.items())
@@ -54,6 +56,14 @@ def scorecard(store: Store, project: Project, view: View | None = None, *, by_do
         systems=systems,
         documents=totals(parts[0]) if by_doc else (),
     )
+
+
+def _by_block(view: View) -> dict[int, View]:
+    """The view of each block that has a rating replaced, so that all other blocks' tallies are used again."""
+    instead: dict[int, list[tuple[int, Rating]]] = {}
+    for own in view.instead:
+        instead.setdefault(own[0] // BLOCK, []).append(own)
+    return {number: dataclasses.replace(view, instead=tuple(own)) for number, own in instead.items()}
 
 
 @lru_cache(maxsize=256)

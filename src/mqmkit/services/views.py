@@ -30,10 +30,15 @@ class View:
     system: str | None = None
     target_lang: str | None = None
     rescore: bool = False  # the stored scores do not hold under this view
+    instead: tuple[tuple[int, Rating], ...] = ()  # by position, ratings to see in place of the stored ones
 
     def apply(self, stored: Iterable[Translation]) -> Iterator[Translation]:
         left_out = {path for excluded in self.excluded_types for path in self.profile.subtree(excluded)}
+        instead = {(position, rating.layer): rating for position, rating in self.instead}
         for translation in stored:
+            if instead:
+                own = tuple(instead.get((translation.position, r.layer), r) for r in translation.ratings)
+                translation = replace(translation, ratings=own)
             if self.system and translation.system != self.system:
                 continue
             if self.target_lang and not fits(self.target_lang, translation.target_lang):

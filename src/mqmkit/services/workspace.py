@@ -105,6 +105,7 @@ def chosen_layers(store: Store, project: Project, names: Sequence[str] = ()) -> 
 def delete_project(store: Store, project: Project) -> None:
     """Deletes its files, history and cached replies too."""
     with store.write() as db:
+        projects.get(db, project.id, lock=True)
         projects.hide(db, project.id)
     purge(store, project.id)
 

@@ -11,6 +11,7 @@ from mqmkit.store.codec import dump
 from mqmkit.store.database import Db, insert_rows
 from mqmkit.store.positions import at
 from mqmkit.store.tables import changes, history, ratings
+from mqmkit.store.workflows import require_open
 
 
 class Change(Record, frozen=True):
@@ -36,6 +37,7 @@ class Entry(Record, frozen=True):
 
 
 def begin(db: Db, project_id: int, action: str, author: str) -> int:
+    require_open(db, project_id)
     row = {"project_id": project_id, "action": action, "author": author, "time": time.time()}
     return int(db.execute(insert(changes).returning(changes.c.id), row).scalar_one())
 

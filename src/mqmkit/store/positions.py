@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Table, select, update
 
 from mqmkit.store.database import Db
 from mqmkit.store.tables import blocks
+from mqmkit.store.workflows import require_open
 
 BLOCK = 512
 T = TypeVar("T")
@@ -32,10 +33,14 @@ def block_positions(number: int) -> range:
 
 
 def touch(db: Db, project_id: int, positions: Iterable[int]) -> None:
-    """Announce a write. Call it before reading what the write depends on: it also locks the blocks."""
+    """Announce a write. Call it before reading what the write depends on: it also locks the blocks.
+
+    A closed project is refused.
+    """
     numbers = sorted({position // BLOCK for position in positions})
     mine = (blocks.c.project_id == project_id, blocks.c.number.in_(numbers))
     db.execute(update(blocks).where(*mine).values(revision=blocks.c.revision + 1))
+    require_open(db, project_id)
 
 
 def revisions(db: Db, project_id: int) -> list[tuple[int, int]]:

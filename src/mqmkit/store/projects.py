@@ -17,6 +17,7 @@ from mqmkit.store import tables
 from mqmkit.store.codec import dump
 from mqmkit.store.database import Db, lock_workspace
 from mqmkit.store.tables import clients, files, glossaries, layers, projects
+from mqmkit.store.workflows import IS_CLOSED, require_open
 
 DEFAULT_CLIENT = "default"
 LayerKind = Literal["main", "person", "marker"]
@@ -30,6 +31,7 @@ class Settings(Record, frozen=True):
     marker: MarkOptions | None = None
     refresh_on_save: bool = True
     annotator: str = ""  # the project is this person's part of another, to be merged back there
+    track_changes: bool = False  # a reviewer's deletion of a mark is a proposal
     blind: bool = False  # a campaign is open: people's layers must reach nobody else, not even through a marker
 
 
@@ -44,20 +46,24 @@ class Project:
     size: int  # its translations have the positions 1 to size
     created: float
     desk: bool = False  # an annotator's copy of a part of a project, which `get` does not find
+    closed: bool = False  # at the last step of its workflow, and so read-only
 
 
-_ALL = select(projects, clients.c.name.label("client")).join(clients)
+_ALL = select(projects, clients.c.name.label("client"), IS_CLOSED.label("closed")).join(clients)
 
 
 def _project(row: Row[Any]) -> Project:
     settings = msgspec.json.decode(row.settings, type=Settings)
-    return Project(row.id, row.name, row.client, parse_profile(row.profile), row.mode, settings, row.size, row.created)
+    frozen = (parse_profile(row.profile), row.mode)
+    return Project(row.id, row.name, row.client, *frozen, settings, row.size, row.created, closed=bool(row.closed))
 
 
 def get(db: Db, project_id: int, *, lock: bool = False) -> Project:
-    """`lock` is for a change that depends on what was read."""
+    """`lock` is for a change that depends on what was read, and refuses a closed project."""
     query = _ALL.where(projects.c.id == project_id, projects.c.name.is_not(None))
     if row := db.execute(query.with_for_update(of=projects, key_share=True) if lock else query).first():
+        if lock:
+            require_open(db, project_id)
         return _project(row)
     raise NotFoundError("there is no such project; it may have been deleted")
 
@@ -152,6 +158,7 @@ def glossary(db: Db, project_id: int) -> list[Term]:
 
 
 def set_glossary(db: Db, project_id: int, terms: Sequence[Term]) -> None:
+    get(db, project_id, lock=True)
     db.execute(delete(glossaries).where(glossaries.c.project_id == project_id))
     db.execute(insert(glossaries).values(project_id=project_id, terms=dump(terms)))
 

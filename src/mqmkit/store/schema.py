@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Column, Connection, MetaData, String, Table, insert, inspect, select
 
 from mqmkit.core.errors import InputError, MqmkitError
-from mqmkit.store import campaign_tables, tables, team_tables  # noqa: F401
+from mqmkit.store import campaign_tables, tables, team_tables, workflow_tables  # noqa: F401
 
 if TYPE_CHECKING:
     from alembic.config import Config

@@ -17,6 +17,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_attempts")),
     )
     op.create_table(
+        "automation_rules",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("trigger", sa.Text(), nullable=False),
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("client", sa.Text(), nullable=False),
+        sa.Column("active", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_automation_rules")),
+        sa.UniqueConstraint("trigger", "step", "client", name=op.f("uq_automation_rules_trigger_step_client")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "clients",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -141,6 +152,25 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_changes_project_id"), "changes", ["project_id"], unique=False)
     op.create_table(
+        "events",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("trigger", sa.Text(), nullable=False),
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("time", sa.Double(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=True),
+        sa.Column("resumed", sa.Integer(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("due", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_events_project_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_events")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_events_project_id"), "events", ["project_id"], unique=False)
+    op.create_index(op.f("ix_events_state"), "events", ["state"], unique=False)
+    op.create_table(
         "files",
         sa.Column("project_id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
@@ -221,6 +251,23 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_layers_project_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("project_id", "name", name=op.f("pk_layers")),
     )
+    op.create_table(
+        "proposals",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("layer", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("on_mark", sa.Boolean(), nullable=False),
+        sa.Column("record", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_proposals_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_proposals")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_proposals_project_id"), "proposals", ["project_id"], unique=False)
+    op.create_index(op.f("ix_proposals_project_id_position"), "proposals", ["project_id", "position"], unique=False)
     op.create_table(
         "ratings",
         sa.Column("project_id", sa.Integer(), autoincrement=False, nullable=False),
@@ -306,6 +353,16 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("project_id", "position", name=op.f("pk_translations")),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "workflows",
+        sa.Column("project_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("closed", sa.Boolean(), nullable=False),
+        sa.Column("record", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["project_id"], ["projects.id"], name=op.f("fk_workflows_project_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("project_id", name=op.f("pk_workflows")),
     )
     op.create_table(
         "batches",

@@ -1,0 +1,1 @@
+"""Tracked changes and disputes: proposals, their threads, and the decisions on them."""

@@ -1,0 +1,106 @@
+"""Proposals as people look at them: each beside its translation and its mark as they are now."""
+
+import hashlib
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mqmkit.core.errors import NotFoundError
+from mqmkit.core.model import Issue, Translation
+from mqmkit.core.proposal import Proposal, Status, present_text, without_words
+from mqmkit.core.scoring import is_error
+from mqmkit.services.remit import Remit
+from mqmkit.store import proposals, translations
+from mqmkit.store.database import Db, Store
+from mqmkit.store.positions import chunks
+
+
+class Case(Struct):
+    proposal: Proposal
+    translation: Translation  # with its rating in the proposal's layer
+    summary: str
+    mark: Issue | None  # as it is now; None where it is gone
+    text: str | None  # what the correction would be, or became
+    obstacle: str = ""  # why it cannot be accepted at all
+    changed: str = ""  # what is different from when it was proposed
+    seen: str = ""  # accepting in spite of `changed` takes this, which stands for the present state
+
+
+def summary(proposal: Proposal) -> str:
+    if proposal.kind == "change":
+        asked = (("type", proposal.type), ("severity", proposal.severity))
+        return "Change " + " and ".join(f"the {name} to {value}" for name, value in asked if value)
+    if proposal.kind == "remove":
+        return "Delete the mark" if proposal.tracked else "Remove the mark"
+    return "Delete the words and their mark" if proposal.kind == "cut" else "Correct the text"
+
+
+def mark_in(translation: Translation, layer: str, issue_id: int) -> Issue | None:
+    return next((issue for issue in translation.rating(layer).issues if issue.id == issue_id), None)
+
+
+def judgement(mark: Issue) -> tuple[object, ...]:
+    """What a proposal is about. A new comment on the mark changes nothing of it."""
+    return mark.type, mark.severity, mark.side, mark.spans, mark.false_positive
+
+
+def case_of(proposal: Proposal, translation: Translation) -> Case:
+    old, layer = proposal.mark, proposal.layer
+    mark = old and mark_in(translation, layer, old.id)
+    case = Case(proposal, replace(translation, ratings=(translation.rating(layer),)), summary(proposal), mark, None)
+    case.text = proposal.applied.new_text if proposal.applied else proposal.text
+    if proposal.status != "open":
+        return case
+    if old and not mark:
+        case.obstacle = "the mark has been deleted since"
+    elif old and mark and not is_error(mark):
+        case.obstacle = "the mark no longer counts as an error"
+    elif old and mark and judgement(old) != judgement(mark):
+        words = f" on “{translation.quote(mark)}”" if mark.spans else ""
+        case.changed = f"the mark has changed since: it is now {mark.type}, {mark.severity}{words}"
+    elif not old and proposal.base != present_text(translation):
+        case.changed = "the text has been corrected since, and this would replace that correction"
+    if mark and proposal.kind == "cut":
+        case.text = without_words(translation, mark) if mark.side == "target" and mark.spans else None
+        if case.text is None:
+            case.obstacle = case.obstacle or "these words have been corrected since, or are no longer marked"
+    case.seen = hashlib.sha256(msgspec.json.encode([mark, translation.correction])).hexdigest()[:16]
+    return case
+
+
+def within(remit: Remit, proposal: Proposal) -> bool:
+    in_view = remit.positions is None or proposal.position in remit.positions
+    return in_view and (proposal.layer in remit.layers or proposal.layer in remit.choices)
+
+
+def find(db: Db, remit: Remit, proposal_id: int) -> Proposal:
+    """What is outside the remit does not exist."""
+    if within(remit, proposal := proposals.get(db, remit.project.id, proposal_id)):
+        return proposal
+    raise NotFoundError(f"this project has no proposal {proposal_id}")
+
+
+def cases_for(db: Db, remit: Remit, found: Sequence[Proposal]) -> list[Case]:
+    cases = []
+    for chunk in chunks(found):
+        positions, layers = sorted({own.position for own in chunk}), {own.layer for own in chunk}
+        read = {own.position: remit.shown(own) for own in translations.read(db, remit.project.id, positions, layers)}
+        cases += [case_of(own, read[own.position]) for own in chunk]
+    return cases
+
+
+def listed(store: Store, remit: Remit, positions: Sequence[int] | None = None) -> list[Proposal]:
+    with store.read() as db:
+        return [own for own in proposals.of_project(db, remit.project.id, positions) if within(remit, own)]
+
+
+def cases(store: Store, remit: Remit, found: Sequence[Proposal], status: Status | None = None) -> list[Case]:
+    with store.read() as db:
+        return cases_for(db, remit, [own for own in found if status in (None, own.status)])
+
+
+def case(store: Store, remit: Remit, proposal_id: int) -> Case:
+    with store.read() as db:
+        return cases_for(db, remit, [find(db, remit, proposal_id)])[0]

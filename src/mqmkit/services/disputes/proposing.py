@@ -1,0 +1,164 @@
+"""Make a proposal, discuss it, withdraw it. None of this changes a mark, a text or a score."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from mqmkit.core.errors import ConflictError, InputError, NotFoundError
+from mqmkit.core.model import Issue, Rating, Translation
+from mqmkit.core.proposal import Comment, Kind, Proposal, Status, correction_from, present_text, without_words
+from mqmkit.core.scoring import is_error
+from mqmkit.services.disputes.cases import Case, case_of, cases_for, find, judgement, mark_in
+from mqmkit.services.remit import Remit
+from mqmkit.store import proposals, translations
+from mqmkit.store.database import Db, Store
+from mqmkit.store.positions import touch
+
+COMMENT_CHARACTERS = 40_000  # more than a spreadsheet's cell holds
+MOST_COMMENTS = 500
+
+
+@dataclass(frozen=True)
+class Request:
+    """`cut` deletes the marked words with their mark. In a correction's `text`, the codes are ⟦1⟧, ⟦2⟧ and so on."""
+
+    kind: Kind
+    position: int
+    issue: int | None = None  # the mark's id, for all but a correction
+    type: str | None = None
+    severity: str | None = None
+    text: str | None = None
+    comment: str = ""
+    layer: str | None = None
+
+    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
+
+
+def said(proposal: Proposal, author: str, text: str, status: Status | None = None) -> Proposal:
+    """The proposal with one more entry in its thread, which may give it another status."""
+    if len(text := text.strip()) > COMMENT_CHARACTERS:
+        raise InputError(f"a comment takes up to {COMMENT_CHARACTERS:,} characters; shorten it")
+    if not text and not status:
+        return proposal
+    if len(proposal.thread) >= MOST_COMMENTS and not status:
+        raise InputError(f"a thread takes up to {MOST_COMMENTS} comments; have this proposal decided")
+    thread = (*proposal.thread, Comment(author, time.time(), text, status))
+    return replace(proposal, thread=thread, status=status or proposal.status)
+
+
+def join(db: Db, known: Proposal, author: str, text: str) -> bool:
+    """Add a comment to a proposal that asks for the same, unless it is there. Returns whether it was new."""
+    new = bool(text.strip()) and all(own.text != text.strip() for own in known.thread)
+    if new:
+        proposals.save(db, said(known, author, text))
+    return new
+
+
+def open_twin(others: Sequence[Proposal], new: Proposal) -> Proposal | None:
+    def about(own: Proposal) -> object:
+        return own.demand, own.base, own.mark and judgement(own.mark)
+
+    return next((own for own in others if own.status == "open" and about(own) == about(new)), None)
+
+
+def propose(store: Store, remit: Remit, request: Request, *, tracked: bool = False) -> Case:
+    """Asking for what an open proposal asks for joins its thread, so sending a request twice is harmless."""
+    project, layer = remit.project, remit.require(request.position, request.layer)
+    with store.write() as db:
+        touch(db, project.id, [request.position])
+        (translation,) = translations.read(db, project.id, [request.position], [layer])
+        new = Proposal(request.position, layer, request.kind, remit.author, time.time(), tracked=tracked)
+        new = (
+            _of_text(new, request, translation) if new.kind == "correct" else _of_mark(new, request, translation, remit)
+        )
+        if known := open_twin(proposals.of_project(db, project.id, [new.position]), new):
+            join(db, known, remit.author, request.comment)
+            return case_of(proposals.get(db, project.id, known.id), remit.shown(translation))
+        return case_of(
+            proposals.add(db, project.id, said(new, remit.author, request.comment)), remit.shown(translation)
+        )
+
+
+def _of_text(new: Proposal, request: Request, translation: Translation) -> Proposal:
+    if request.text is None:
+        raise InputError("a correction needs the corrected text, whole")
+    text, base = correction_from(request.text, translation), present_text(translation)
+    if text == base:
+        raise InputError("that is the text as it stands; change it first")
+    return replace(new, text=text, base=base)
+
+
+def _of_mark(new: Proposal, request: Request, translation: Translation, remit: Remit) -> Proposal:
+    if request.issue is None:
+        raise InputError("this proposal is about a mark; say which")
+    if not (mark := mark_in(translation, new.layer, request.issue)):
+        raise NotFoundError(f"segment {new.position} has no mark {request.issue}; it may have been deleted")
+    if not is_error(mark):
+        raise ConflictError("this mark does not count as an error, so there is nothing to dispute")
+    if new.kind == "cut":
+        if mark.side != "target" or without_words(translation, mark) in (None, present_text(translation)):
+            raise InputError("this mark is on no words that the target still has; propose a correction instead")
+    elif new.kind == "change":
+        profile = remit.project.profile
+        type = profile.require(request.type).path if request.type else mark.type
+        severity = profile.require_severity(request.severity) if request.severity else mark.severity
+        if (type, severity) == (mark.type, mark.severity):
+            raise InputError("that is the mark as it stands; choose another type or severity")
+        new = replace(new, type=None if type == mark.type else type)
+        new = replace(new, severity=None if severity == mark.severity else severity)
+    return replace(new, mark=mark)
+
+
+def locked(db: Db, remit: Remit, proposal_id: int) -> Proposal:
+    touch(db, remit.project.id, [find(db, remit, proposal_id).position])
+    return find(db, remit, proposal_id)
+
+
+def require_undecided(proposal: Proposal) -> None:
+    if proposal.status != "open":
+        by = next((f" by {own.author}" for own in reversed(proposal.thread) if own.status), "")
+        raise ConflictError(f"proposal {proposal.id} has already been {proposal.status}{by}")
+
+
+def comment(store: Store, remit: Remit, proposal_id: int, text: str) -> Case:
+    if not text.strip():
+        raise InputError("the comment is empty; write something first")
+    with store.write() as db:
+        return cases_for(db, remit, [proposals.save(db, said(locked(db, remit, proposal_id), remit.author, text))])[0]
+
+
+def withdraw(store: Store, remit: Remit, proposal_id: int) -> Case:
+    with store.write() as db:
+        require_undecided(proposal := locked(db, remit, proposal_id))
+        if proposal.author != remit.author:
+            raise ConflictError(f"only {proposal.author} can withdraw this proposal; an arbiter can reject it")
+        return cases_for(db, remit, [proposals.save(db, said(proposal, remit.author, "", "withdrawn"))])[0]
+
+
+def tracked(remit: Remit, before: Rating, wanted: Rating, *, restoring: bool) -> tuple[Rating, list[Issue]]:
+    """With tracking on, a save deletes no error: the rating with them put back, and those that it would have deleted.
+
+    Undo may still take back a mark of the person's own.
+    """
+    if not remit.project.settings.track_changes:
+        return wanted, []
+    issues, struck = list(wanted.issues), []
+    staying = {issue.id for issue in issues}
+    for place, old in enumerate(before.issues):
+        if old.id not in staying and is_error(old) and not (restoring and old.author == remit.author):
+            issues.insert(place, old)
+            struck.append(old)
+    return (replace(wanted, issues=tuple(issues), state="reviewed") if struck else wanted), struck
+
+
+def strike(db: Db, remit: Remit, position: int, layer: str, marks: Sequence[Issue]) -> None:
+    """Propose the deletions that `tracked` held back."""
+    touch(db, remit.project.id, [position])
+    others = proposals.of_project(db, remit.project.id, [position])
+    for mark in marks:
+        new = Proposal(position, layer, "remove", remit.author, time.time(), mark, tracked=True)
+        if not open_twin(others, new):
+            proposals.add(db, remit.project.id, new)

@@ -1,0 +1,118 @@
+"""Make proposals of the responses in a returned Excel scorecard."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import Translation
+from mqmkit.core.proposal import Proposal
+from mqmkit.core.responses import AGREE, DISAGREE, KEEP, REMOVE, Response
+from mqmkit.core.scoring import is_error
+from mqmkit.reports.terminal import plural
+from mqmkit.services.children import Reporter
+from mqmkit.services.disputes.cases import mark_in, within
+from mqmkit.services.disputes.proposing import join, open_twin, said
+from mqmkit.services.remit import Remit
+from mqmkit.store import proposals, translations, workflows
+from mqmkit.store.database import Db, Store
+from mqmkit.store.positions import chunks, touch
+
+_AGREEING = (AGREE, "agreed", "accept", "accepted", "yes", "ok", "okay", "fixed", "done")
+
+
+class Taken(Struct):
+    """What became of a workbook's answered rows."""
+
+    proposed: int = 0
+    commented: int = 0  # a new comment on a proposal that was there
+    known: int = 0
+    agreed: int = 0
+    unmatched: list[str] = field(default_factory=list)  # each names its row and the cause
+    notes: list[str] = field(default_factory=list)
+    summary: str = ""
+
+
+def read(path: Path) -> tuple[list[Response], list[str]]:
+    """A workbook's answered rows, and the notes on it."""
+    from mqmkit.formats.scorecard import read_responses
+
+    notes: list[str] = []
+    return read_responses(path, notes.append), notes
+
+
+def read_in_child(reporter: Reporter, path: Path) -> tuple[list[Response], list[str]]:
+    return read(path)
+
+
+def take(store: Store, remit: Remit, responses: Sequence[Response], notes: Sequence[str] = ()) -> Taken:
+    """Taking a workbook again adds only what is new in it, so one that was cut short can simply be repeated."""
+    project, taken = remit.project, Taken(notes=list(notes))
+    with store.read() as db:
+        workflows.require_open(db, project.id)
+    if responses and responses[0].project != project.name:
+        taken.notes.append(f"The workbook was written for {responses[0].project}; only rows that match were taken.")
+    for chunk in chunks(responses, 200):
+        positions = sorted({own.position for own in chunk if 1 <= own.position <= project.size})
+        with store.write() as db:
+            touch(db, project.id, positions)
+            stored = {own.position: own for own in translations.read(db, project.id, positions)}
+            others = proposals.of_project(db, project.id, positions)
+            for response in chunk:
+                try:
+                    _take_one(db, remit, response, stored.get(response.position), others, taken)
+                except InputError as error:
+                    taken.unmatched.append(f"{response.row} ({response.id}): {error}")
+    counts = (
+        (taken.commented, "added to a thread"),
+        (taken.known, "taken before"),
+        (taken.agreed, "in agreement"),
+        (len(taken.unmatched), "no longer matching"),
+    )
+    rest = [f"{plural(count, 'row')} {fate}" for count, fate in counts if count]
+    taken.summary = "; ".join([plural(taken.proposed, "new proposal"), *rest]) + "."
+    return taken
+
+
+def _take_one(
+    db: Db, remit: Remit, response: Response, translation: Translation | None, others: list[Proposal], taken: Taken
+) -> None:
+    severity = response.decision if response.decision not in ("", KEEP, REMOVE, response.severity) else None
+    agrees = response.response.lower().strip(" .!") in _AGREEING or not (response.response or response.comment)
+    if agrees and not severity and response.decision != REMOVE:
+        taken.agreed += 1
+        return None
+    mark = translation and mark_in(translation, response.layer, response.issue)
+    new = Proposal(response.position, response.layer, "remove", remit.author, time.time(), mark, response=response.id)
+    new = replace(new, kind="change", severity=severity) if severity else new
+    if not translation or not within(remit, new):
+        raise InputError("there is no such mark here")
+    words = [response.response * (response.response not in (AGREE, DISAGREE)), response.comment]
+    text = "\n".join(filter(None, [*words, response.decision and f"Decision in the workbook: {response.decision}"]))
+    described = (response.quote, response.type, response.severity)
+    for own in others:
+        asks_the_same = (own.response, own.severity) == (response.id, severity)
+        if asks_the_same and own.mark and (translation.quote(own.mark), own.mark.type, own.mark.severity) == described:
+            return _join(db, own, remit, text, taken)
+    if not mark:
+        raise InputError("its mark has been deleted since the workbook was written")
+    if not is_error(mark):
+        raise InputError("its mark no longer counts as an error")
+    if (translation.quote(mark), mark.type, mark.severity) != described:
+        raise InputError(f"its mark is now {mark.type}, {mark.severity} on “{translation.quote(mark)}”")
+    if severity:
+        remit.project.profile.require_severity(severity)
+    if twin := open_twin(others, new):
+        return _join(db, proposals.save(db, replace(twin, response=response.id)), remit, text, taken)
+    proposals.add(db, remit.project.id, said(new, remit.author, text))
+    taken.proposed += 1
+
+
+def _join(db: Db, known: Proposal, remit: Remit, text: str, taken: Taken) -> None:
+    if join(db, known, remit.author, text):
+        taken.commented += 1
+    else:
+        taken.known += 1

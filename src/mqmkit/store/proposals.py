@@ -1,0 +1,67 @@
+"""Proposals. Lock a proposal's translation with `positions.touch` before changing it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Row, insert, select, update
+
+from mqmkit.core.errors import NotFoundError
+from mqmkit.core.proposal import Proposal, Status
+from mqmkit.store.codec import dump
+from mqmkit.store.database import Db
+from mqmkit.store.positions import at
+from mqmkit.store.tables import ratings, translations
+from mqmkit.store.workflow_tables import proposals
+
+_own = proposals.c
+_ALL = select(_own.id, _own.record).order_by(_own.position, _own.id)
+_decode = msgspec.json.Decoder(Proposal).decode
+
+
+def _proposal(row: Row[int, Any]) -> Proposal:
+    return replace(_decode(row.record), id=row.id)
+
+
+def add(db: Db, project_id: int, new: Proposal) -> Proposal:
+    place = {"project_id": project_id, "position": new.position, "layer": new.layer}
+    row = place | {"status": new.status, "on_mark": new.mark is not None, "record": dump(new)}
+    return replace(new, id=db.execute(insert(proposals).returning(_own.id), row).scalar_one())
+
+
+def save(db: Db, proposal: Proposal) -> Proposal:
+    db.execute(update(proposals).where(_own.id == proposal.id).values(status=proposal.status, record=dump(proposal)))
+    return proposal
+
+
+def get(db: Db, project_id: int, proposal_id: int) -> Proposal:
+    if row := db.execute(_ALL.where(_own.project_id == project_id, _own.id == proposal_id)).first():
+        return _proposal(row)
+    raise NotFoundError(f"this project has no proposal {proposal_id}")
+
+
+def of_project(
+    db: Db, project_id: int, positions: Sequence[int] | None = None, status: Status | None = None
+) -> list[Proposal]:
+    """In document order."""
+    query = _ALL.where(_own.project_id == project_id if positions is None else at(proposals, project_id, positions))
+    return [_proposal(row) for row in db.execute(query.where(_own.status == status) if status else query)]
+
+
+def disputed(db: Db, project_id: int, layer: str, positions: Sequence[int] | None = None) -> set[int]:
+    """The positions where a mark is disputed, or was decided on. Runs leave their ratings alone."""
+    where = _own.project_id == project_id if positions is None else at(proposals, project_id, positions)
+    query = select(_own.position).where(where, _own.layer == layer, _own.on_mark, _own.status != "withdrawn")
+    rating = (ratings.c[name] == _own[name] for name in ("project_id", "position", "layer"))
+    return set(db.scalars(query.where(*rating, ratings.c.state.in_(["machine", "reviewed"]))))
+
+
+def set_correction(db: Db, project_id: int, position: int, text: str | None) -> None:
+    db.execute(update(translations).where(at(translations, project_id, [position])).values(correction=text))
+
+
+def has_corrections(db: Db, project_id: int) -> bool:
+    own = translations.c
+    query = select(own.position).where(own.project_id == project_id, own.correction.is_not(None))
+    return db.scalar(query.limit(1)) is not None
