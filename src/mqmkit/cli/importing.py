@@ -12,6 +12,7 @@ from mqmkit.cli.options import AsJson
 from mqmkit.cli.projects import summary
 from mqmkit.cli.run import mark_and_report, report_run
 from mqmkit.core.options import ImportOptions
+from mqmkit.formats.project_file import is_project_file
 from mqmkit.reports.redelivery_text import redelivery_text
 from mqmkit.reports.terminal import plural, visible
 from mqmkit.services import marking
@@ -34,7 +35,12 @@ def import_(
         size = plural(project.size, "translation")
         imported = visible(f"Imported {project.name}: {size}, profile {project.profile.name}, {project.mode} mode.")
         (notify if as_json else say)(imported)
-        opened, marker = Opened(store, project), project.settings.marker
+        opened = Opened(store, project)
+        marker = (
+            None
+            if any(is_project_file(Path(path)) for path in paths) and "marker" not in options
+            else project.settings.marker
+        )
         if as_json and "previous" in options:
             return _say_redelivery_json(opened)
         code = mark_and_report(opened, marker, as_json) if marker else 0
