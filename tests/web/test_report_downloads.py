@@ -1,6 +1,7 @@
 import pytest
 
 import mqmkit
+from mqmkit.services.redelivery import link
 from tests.building import mark, project_of, reviewed, translation
 
 
@@ -13,3 +14,10 @@ def test_both_reports_are_downloaded_with_the_projects_score(store, client, tmp_
     page = client.get(address + "html")
     assert "80.00" in page.text
     assert page.headers["content-disposition"].startswith("attachment")
+
+
+def test_the_dashboard_of_a_redelivery_says_what_was_fixed(store, client):
+    first = project_of(store, [translation("s", "wrong", reviewed(mark(end=5)))])
+    second = link(store, project_of(store, [translation("s", "right")], "again"), first, "me")
+    assert "1 fixed, 0 still there" in client.get(f"/projects/{second.id}").text
+    assert "previous delivery" not in client.get(f"/projects/{first.id}").text

@@ -8,7 +8,9 @@ from fastapi import APIRouter, Query, Response
 from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.scoring import BANDS
+from mqmkit.reports.redelivery_text import summary
 from mqmkit.services.dashboard import Dashboard, dashboard
+from mqmkit.services.redelivery import redelivery_of
 from mqmkit.services.runs import runs_of
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
@@ -43,7 +45,8 @@ def dashboard_page(
         return f"/projects/{project.id}/editor" + (f"?{urlencode(query)}" if query else "")
 
     context = {"board": board, "layer": layer, "last": last, "segments": segments, "bands": BAND_FILTERS}
-    return page(call, "dashboard.html", **context)
+    redelivery = redelivery_of(store, project, view)
+    return page(call, "dashboard.html", redelivery=summary(redelivery) if redelivery else [], **context)
 
 
 @router.get("/api/projects/{project_id}/scorecard", responses=returns(Scorecard))
