@@ -36,7 +36,8 @@ def made_up(count: int) -> list[dict]:
 class Client:
     """One connection that is kept open, as a browser's is."""
 
-    def __init__(self, port: int, token: str = "") -> None:
+    def __init__(self, pid: int, port: int, token: str = "") -> None:
+        self.pid = pid  # the server's
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
         self.headers = {"content-type": "application/json", "authorization": f"Bearer {token}"}
 
@@ -65,5 +66,5 @@ class Workspace:
         server = subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         for line in server.stdout:
             if link := re.search(rb":(\d+)/\?token=(\S+)", line):
-                return server, Client(int(link[1]), link[2].decode())
+                return server, Client(server.pid, int(link[1]), link[2].decode())
         raise RuntimeError("the server did not start")

@@ -7,7 +7,7 @@ Pearmut needs Python 3.12, so it gets an environment of its own:
 
 Pearmut opens and saves a document at a time, so its speed depends on how the segments are cut into documents; each
 size in --documents is measured. mqmkit opens as many segments. The two servers take turns, and the figures are
-medians over HTTP on loopback. Memory is the peak that /proc reports, so this runs on Linux.
+medians over HTTP on loopback. Memory and processor time come from /proc, so this runs on Linux.
 """
 
 import argparse
@@ -18,6 +18,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -38,10 +39,18 @@ PEARMUT = (
 )
 
 
-def timed(call, *arguments) -> float:
-    start = time.perf_counter()
-    call(*arguments)
-    return 1000 * (time.perf_counter() - start)
+def timed(client: Client, *request) -> tuple[float, float]:
+    """Milliseconds until the answer is there, and of the server's processor time, which other programs add less to."""
+
+    def processor() -> int:
+        threads = Path(f"/proc/{client.pid}/task").glob("*/schedstat")
+        with suppress(OSError):
+            return sum(int(thread.read_bytes().split()[0]) for thread in threads)
+        return processor()  # a thread has just ended
+
+    used, start = processor(), time.perf_counter()
+    client(*request)
+    return 1000 * (time.perf_counter() - start), (processor() - used) / 1e6
 
 
 def megabytes(server: subprocess.Popen) -> float:
@@ -82,10 +91,10 @@ def start_pearmut(python: str, root: Path, lines: list[dict], size: int) -> tupl
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         command = [python, "-c", PEARMUT, str(listener.fileno())]
         server = subprocess.Popen(command, env=environment, cwd=root, pass_fds=[listener.fileno()])
-        return server, Client(listener.getsockname()[1])
+        return server, Client(server.pid, listener.getsockname()[1])
 
 
-def side_by_side(ours: Client, peer: Client, size: int, first: int, turns: int) -> list[float]:
+def side_by_side(ours: Client, peer: Client, size: int, first: int, turns: int) -> None:
     who = {"campaign_id": "c", "user_id": "ann"}
     item = json.loads(peer("POST", "/get-next-item", who))
     payload = {"annotation": [annotation([MARK])] + [annotation([])] * (size - 1), "item": item["payload"]}
@@ -100,7 +109,12 @@ def side_by_side(ours: Client, peer: Client, size: int, first: int, turns: int) 
             timed(peer, "POST", "/get-next-item", who),
             timed(peer, "POST", "/log-response", who | {"item_i": item["info"]["item_i"] + turn, "payload": payload}),
         ])  # fmt: skip
-    return [median(column) for column in zip(*times, strict=True)]
+    for clock, name in enumerate(("elapsed", "processor")):
+        opened, saved, scored, *theirs = (median(own[clock] for own in column) for column in zip(*times, strict=True))
+        print(
+            f"  {name:9} mqmkit {opened:.1f} + {saved:.1f} ms (then the score: {scored:.1f}),"
+            f" Pearmut {theirs[0]:.1f} + {theirs[1]:.1f} ms: {sum(theirs) / (opened + saved):.1f} times as fast"
+        )
 
 
 def filter_times(ours: Client, position: int) -> None:
@@ -112,7 +126,8 @@ def filter_times(ours: Client, position: int) -> None:
             ours("PUT", f"{API}/ratings/{position}", {"version": 0, "issues": [MARK]})
             times.append(timed(ours, "GET", f"{API}/list?{query}"))
         rows = len(json.loads(ours("GET", f"{API}/list?{query}"))["positions"])
-        print(f"  {query or 'none':48} {median(times):5.1f} ms (worst {max(times):5.1f}) {rows:7,} rows")
+        elapsed, processor = map(median, zip(*times, strict=True))
+        print(f"  {query or 'none':48} {elapsed:5.1f} ms (processor {processor:4.1f}) {rows:7,} rows")
 
 
 def main() -> None:
@@ -127,20 +142,17 @@ def main() -> None:
         try:
             ours("GET", "/projects/1/editor")
             for path in ("list", "score", "list?q=x"):
-                print(f"First {path} after the server's start: {timed(ours, 'GET', f'{API}/{path}'):.0f} ms")
+                elapsed, processor = timed(ours, "GET", f"{API}/{path}")
+                print(f"First {path} after the server's start: {elapsed:.0f} ms (processor {processor:.0f})")
             print("Filters:")
             filter_times(ours, 99_000)
             for number, size in enumerate(options.documents if options.peer else []):
                 pearmut, peer = start_pearmut(options.peer, Path(folder, f"pearmut{size}"), lines, size)
                 try:
                     ours.connection.close()  # it may have been idle for too long
-                    first = 90_001 + number * options.turns
-                    opened, saved, scored, *theirs = side_by_side(ours, peer, size, first, options.turns)
-                    print(
-                        f"{size:3} at a time: mqmkit {opened:.1f} + {saved:.1f} ms (then the score: {scored:.1f}),"
-                        f" Pearmut {theirs[0]:.1f} + {theirs[1]:.1f} ms and {megabytes(pearmut):.0f} MB:"
-                        f" {sum(theirs) / (opened + saved):.1f} times as fast"
-                    )
+                    print(f"Opening {size} at a time + saving a mark:")
+                    side_by_side(ours, peer, size, 90_001 + number * options.turns, options.turns)
+                    print(f"  Pearmut's server: {megabytes(pearmut):.0f} MB at its peak")
                 finally:
                     pearmut.kill()
             print(f"mqmkit's server: {megabytes(server):.0f} MB at its peak")

@@ -32,7 +32,7 @@ class Version(Struct):
 
 
 class Flagged(Struct):
-    change: int
+    change: int  # 0 where nothing was left to flag
     segments: int
 
 
@@ -202,6 +202,8 @@ def flag_identical(store: Store, remit: Remit, position: int, layer: str | None,
     """Flag a finding as a false positive wherever it occurs in the layer, as one change."""
     project, layer = remit.project, remit.require(position, layer)
     finding, positions, _ = _identical(store, remit, position, layer, issue_id)
+    if not positions:
+        return Flagged(0, 0)
 
     def flag(translation: Translation, rating: Rating) -> Rating | None:
         issues = tuple(

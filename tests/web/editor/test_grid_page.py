@@ -16,6 +16,14 @@ SCROLL = """async (pixels) => {
   document.querySelector("#grid").scrollTop += pixels;
   for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
 }"""
+# Escape redraws the rows before the scroll event has come, as an answer of the server can.
+ROWS_BUILT_FOR_A_LEAP = """() => {
+  const grid = document.querySelector("#grid"), built = new MutationObserver(() => {});
+  built.observe(document.querySelector(".sheet"), { childList: true });
+  grid.scrollTop += 20000;
+  grid.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
+  return built.takeRecords().filter((record) => record.addedNodes.length).length;
+}"""
 
 
 def test_scrolling_keeps_few_rows_on_the_page_and_none_jumps(edit):
@@ -31,6 +39,7 @@ def test_scrolling_keeps_few_rows_on_the_page_and_none_jumps(edit):
         assert moves
         assert all(abs(move - pixels) < 2 for move in moves)
     assert page.locator(".segment").count() < 40
+    assert 0 < page.evaluate(ROWS_BUILT_FOR_A_LEAP) < 40
     page.evaluate(SCROLL, 10**8)
     expect(editor.text(5000)).to_be_in_viewport()
     editor.press("Enter")  # the current row is out of sight, so this only shows it

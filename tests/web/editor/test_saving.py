@@ -1,10 +1,13 @@
 """Nothing is lost or overwritten when the page reloads, the connection drops or someone else was first."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 from playwright.sync_api import expect
 
 from mqmkit.services import editing, review, workspace
 from mqmkit.services.remit import reviewer_remit
-from tests.building import mark
+from tests.building import mark, project_of, translation
 from tests.web.editor.rows import found, rated, row
 
 SAVES = "**/editor/ratings/*"
@@ -72,3 +75,25 @@ def test_without_refresh_on_save_scores_are_visibly_stale(edit, store, make_proj
     editor.page.reload()
     expect(editor.score).to_have_text("100.00")
     expect(editor.page.locator(".stale")).to_have_count(0)
+
+
+def test_marking_goes_on_in_the_middle_of_a_large_import(edit, store):
+    editor = edit([row()])
+    under_way, marked = threading.Event(), threading.Event()
+
+    def translations():
+        for number in range(6000):
+            if number == 4500:
+                under_way.set()
+                marked.wait(60)
+            yield translation(id=str(number))
+
+    with ThreadPoolExecutor(1) as pool:
+        importing = pool.submit(project_of, store, translations(), "large")
+        assert under_way.wait(60)
+        editor.click(1, "Licht")
+        editor.mark()
+        expect(editor.score).to_have_text("50.00")
+        assert not importing.done()
+        marked.set()
+    assert importing.result().size == 6000

@@ -74,3 +74,11 @@ def test_odd_white_space_and_inline_codes_can_be_seen_and_marked(edit):
     editor.page.locator('.code[data-sign="{name}"]').click()
     editor.mark("markup")
     assert editor.quotes(2) == ["\ufffc"]
+
+
+def test_the_view_follows_a_selection_through_a_long_segment(edit):
+    editor = edit([row("Einige Wörter hier. " * 1000 + "Ende")])
+    editor.press("ArrowRight End")
+    assert 0 < editor.box(1, "Ende")["bottom"] < 900
+    editor.mark()
+    assert editor.quotes(1) == ["Ende"]

@@ -12,6 +12,7 @@ def upload(page, act):
     """`act` works one control. The file itself is chosen in the system's own dialog."""
     page.goto("/")
     act(page.get_by_role("link", name="New project"))
+    page.wait_for_url("**/projects/new")
     page.set_input_files("#picker", {"name": "lights.csv", "mimeType": "text/csv", "buffer": TABLE.encode()})
     expect(page.locator("#sample tbody tr")).to_have_count(1)
     act(page.get_by_label("No marker"))

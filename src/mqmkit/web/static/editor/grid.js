@@ -33,7 +33,8 @@ export class Grid extends EventTarget {
     this.form = new MarkForm(context.catalog, () => this.focus());
     this.picker = new Picker(context.catalog, () => {
       this.draw();
-      if (!this.picker.task) this.focus();
+      if (this.picker.task) this.#revealSelection(this.picker.task);
+      else this.focus();
     });
     /** @type {Scroller<SegmentView>} */
     this.scroller = new Scroller(
@@ -100,11 +101,18 @@ export class Grid extends EventTarget {
   openPicker(task, byFinger) {
     this.form.commit();
     this.picker.open(task, byFinger);
-    if (!asSheet.matches) return;
-    const hidden = task.texts.target.element.getBoundingClientRect().bottom + 12 - this.picker.element.offsetTop;
-    const selected = task.texts[task.selection.side]?.range(task.selection.span ?? [0, 0]).getBoundingClientRect();
-    const room = (selected?.top ?? 0) - this.element.getBoundingClientRect().top - 12;
-    this.element.scrollTop += Math.max(0, Math.min(hidden, room));
+  }
+
+  /** Keep the selection in view. Above a phone's sheet, show as much of the texts as there is room for. @param {Task} task */
+  #revealSelection({ texts, selection }) {
+    const selected = texts[selection.side]?.range(selection.span ?? [0, 0]).getBoundingClientRect();
+    if (!selected?.height) return;
+    const view = this.element.getBoundingClientRect();
+    const sheet = asSheet.matches && this.picker.element.offsetTop > view.top;
+    const hidden = sheet
+      ? texts.target.element.getBoundingClientRect().bottom + 12 - this.picker.element.offsetTop
+      : selected.bottom - view.bottom;
+    this.element.scrollTop += Math.min(Math.max(0, hidden), selected.top - view.top);
   }
 
   /** Fetch the rows in view anew: a run or another person may have changed them. */

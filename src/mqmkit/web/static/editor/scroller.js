@@ -24,7 +24,7 @@ export class Scroller {
     this.#make = make;
     this.#onMove = onMove;
     viewport.append(this.#extent);
-    viewport.addEventListener("scroll", () => this.#follow(), { passive: true });
+    viewport.addEventListener("scroll", () => this.#fill(), { passive: true });
     viewport.addEventListener("scrollend", () => this.#recentre());
     new ResizeObserver(() => this.#fill()).observe(viewport);
   }
@@ -105,10 +105,10 @@ export class Scroller {
       const share = Math.min(1, scrollTop / (scrollHeight - clientHeight));
       this.#restart(Math.round(share * (this.#count - 1)), scrollTop + (share * clientHeight) / 4);
     }
-    this.#fill();
   }
 
   #fill() {
+    this.#follow(); // rows can arrive between a leap and its scroll event
     const { scrollTop, clientHeight } = this.#viewport;
     const margin = clientHeight / 2;
     const [from, to] = [scrollTop - margin, scrollTop + clientHeight + margin];

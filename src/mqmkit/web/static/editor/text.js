@@ -27,6 +27,8 @@ const UNSEEN = {
 };
 const OTHER_UNSEEN = /[\p{Cc}\p{Zs}\u061c\u2028-\u202e\u2060\u2066-\u2069\ufeff]/u;
 
+const NEAR = 300; // characters around a click that are measured; a segment can have 100,000
+
 export class TextView {
   /** The text's nodes, each with the offset of its first character. @type {{ node: Text, start: number }[]} */
   #runs = [];
@@ -142,7 +144,10 @@ export class TextView {
   stopAt(x, y, slack) {
     let found = null;
     let nearest = slack;
+    const caret = document.caretPositionFromPoint?.(x, y);
+    const near = caret ? this.#offset(caret.offsetNode, caret.offset) : null;
     for (const stop of this.units.stops) {
+      if (near !== null && (stop[1] < near - NEAR || stop[0] > near + NEAR)) continue;
       const signs = [stop[0], stop[1] - 1].flatMap((at) => [...(this.#signs.get(at)?.getClientRects() ?? [])]);
       for (const box of [...this.range(stop).getClientRects(), ...signs]) {
         const distance = Math.hypot(Math.max(box.left - x, 0, x - box.right), Math.max(box.top - y, 0, y - box.bottom));
