@@ -47,9 +47,9 @@ class Campaign:
     ) -> Plan:
         """Change what is given. `overlap=0` gives everything to everyone; the other figures are percentages."""
         figures = {"overlap": overlap, "seed": seed, "checks": checks, "repeats": repeats, "pass_mark": pass_mark}
-        with self._opened() as both:
+        with self._opened() as (store, found):
             return managing.change_plan(
-                *both, warn, **figures, show_reference=show_reference, show_machine=show_machine
+                store, found, warn, **figures, show_reference=show_reference, show_machine=show_machine
             )
 
     def add(self, *names: str, lang: Names = (), adjudicator: bool = False) -> dict[str, str]:

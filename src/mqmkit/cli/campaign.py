@@ -121,9 +121,9 @@ def plan(
 ) -> None:
     """Choose how the work is shared, and what annotators see."""
     figures = {"overlap": overlap, "seed": seed, "checks": checks, "repeats": repeats, "pass_mark": pass_mark}
-    with _opened(project, options) as both:
-        managing.change_plan(*both, notify, **figures, show_reference=reference, show_machine=machine)
-        _show(progress.status(*both))
+    with _opened(project, options) as (store, found):
+        managing.change_plan(store, found, notify, **figures, show_reference=reference, show_machine=machine)
+        _show(progress.status(store, found))
 
 
 @campaign.command("training")

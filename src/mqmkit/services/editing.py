@@ -43,6 +43,8 @@ def _copy_to_twins(db: Db, project: Project, layer: str, change: int, changed: d
     if origins:
         twin = dataclasses.replace(project, id=twin_id)
         _rewrite(db, twin, twin_layer, sorted(origins), history.begin_like(db, twin_id, change), copy, refresh=True)
+    elif project.desk:  # annotators see changes' numbers, so a check or a repeat must use up as many as real work
+        history.begin_like(db, project.id, change)
 
 
 def _rewrite(

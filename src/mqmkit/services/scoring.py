@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from mqmkit.analysis.scorecard import Interval, Key, Scorecard, Tally, Totals, combined, overall_verdict, tally
 from mqmkit.core.errors import InputError
+from mqmkit.core.kinds import severity_for
 from mqmkit.core.model import Rating, Translation
-from mqmkit.core.pass_rule import PassRule
-from mqmkit.core.scoring import priceable, signature
+from mqmkit.core.profile import Profile
+from mqmkit.core.scoring import priceable, segment_score, signature
 from mqmkit.services.intake import place_of
 from mqmkit.services.views import View, view_of, viewed, without_repeats
 from mqmkit.store import campaigns, translations
@@ -38,7 +39,7 @@ def scorecard(store: Store, project: Project, view: View | None = None, *, by_do
     if drawn:
         rest = {(system, lang): count for system, lang, count in drawn.left_out}
         systems = tuple(
-            _with_interval(own, tuple(units.units), rest.get((own.system, own.target_lang), 0), profile.pass_rule)
+            _with_interval(own, tuple(units.units), rest.get((own.system, own.target_lang), 0), profile)
             for own, units in zip(systems, whole.values(), strict=True)
         )
     if not systems:
@@ -67,7 +68,7 @@ def _by_block(view: View) -> dict[int, View]:
 
 
 @lru_cache(maxsize=256)
-def _with_interval(totals: Totals, units: tuple[tuple[float, int], ...], rest: int, rule: PassRule | None) -> Totals:
+def _with_interval(totals: Totals, units: tuple[tuple[float, int], ...], rest: int, profile: Profile) -> Totals:
     """`rest` is how many translations were not drawn."""
     from mqmkit.analysis.sampling import score_interval  # NumPy is slow to import
 
@@ -75,13 +76,17 @@ def _with_interval(totals: Totals, units: tuple[tuple[float, int], ...], rest: i
         return totals
     population = totals.segments + rest
     found = score_interval([penalty for penalty, _ in units], [words for _, words in units], population=population)
-    if found.low is None or found.high is None:
+    if found.normed_low is None or found.normed_high is None:
         return totals
+    least, most = (normed * totals.words / 1000 for normed in (found.normed_low, found.normed_high))
+    if not totals.penalty:  # resampling shows no spread, but by the rule of three, three errors can have been missed
+        most = 3 * profile.severities[severity_for(profile, "major")] * (1 - len(units) / population)
     decisive = None
-    if rule and totals.verdict in ("pass", "fail"):
-        ends = ((normed or 0) * totals.words / 1000 for normed in (found.normed_low, found.normed_high))
-        decisive = all(rule.passes(end, totals.words, totals.critical) == (totals.verdict == "pass") for end in ends)
-    return replace(totals, interval=Interval(found.low, found.high, population, decisive))
+    if (rule := profile.pass_rule) and totals.verdict in ("pass", "fail"):
+        passes = {rule.passes(end, totals.words, totals.critical) for end in (least, most)}
+        decisive = passes == {totals.verdict == "pass"}
+    low, high = segment_score(most, totals.words), segment_score(least, totals.words)
+    return replace(totals, interval=Interval(low, high, population, decisive))
 
 
 def counted(store: Store, project: Project, view: View) -> Iterator[Translation]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Row, delete, insert, select, update
+from sqlalchemy import Row, case, delete, func, insert, select, update
 
 from mqmkit.core.campaign import Annotator, Campaign, Drawn, Item, ItemKind, desk_layer
 from mqmkit.core.model import Issue, Translation
@@ -17,7 +17,7 @@ from mqmkit.store import tables, translations
 from mqmkit.store.campaign_tables import annotators, campaigns, items, samples
 from mqmkit.store.codec import dump
 from mqmkit.store.database import Db, insert_rows
-from mqmkit.store.positions import BLOCK, chunks, touch
+from mqmkit.store.positions import BLOCK, at, chunks, touch
 
 _marks = msgspec.json.Decoder(tuple[Issue, ...]).decode
 
@@ -125,6 +125,16 @@ def save_times(db: Db, seat: Seat) -> Sequence[float]:
     own = tables.changes.c
     mine = (own.project_id == seat.desk_id, own.author == seat.annotator.name, own.action.in_(("review", "restore")))
     return db.scalars(select(own.time).where(*mine).order_by(own.time)).all()
+
+
+def change_ranges(db: Db, project_id: int, positions: Sequence[int]) -> dict[tuple[int, str], tuple[int, int]]:
+    """The first and the last change to each rating, by position and layer. The last is -1 where it was an undo."""
+    own, action = tables.history.c, tables.changes.c.action
+    deed = func.max(case((action.startswith("undo "), 0), else_=own.change_id))
+    query = select(own.position, own.layer, func.min(own.change_id), func.max(own.change_id), deed)
+    query = query.join(tables.changes, tables.changes.c.id == own.change_id).group_by(own.position, own.layer)
+    rows = db.execute(query.where(at(tables.history, project_id, positions)))
+    return {(position, layer): (first, last if last == done else -1) for position, layer, first, last, done in rows}
 
 
 def sample(db: Db, project_id: int) -> Drawn | None:

@@ -20,7 +20,10 @@ class Link(NamedTuple):
 
 WORKSPACE = (
     Entry("Projects", "/", Permission.ENTER),
+    Entry("Clients", "/clients", Permission.MANAGE_CLIENT),
     Entry("Profiles", "/profiles", Permission.VIEW_PROFILES),
+    Entry("Users", "/users", Permission.ADMINISTER),
+    Entry("Settings", "/settings", Permission.ADMINISTER),
     Entry("API", "/docs", Permission.ENTER),
 )
 PROJECT = (
@@ -36,7 +39,7 @@ PROJECT = (
 LINKED = (  # a project's menu, for those who came by a personal link
     Entry("Your work", "/annotate", Permission.OPEN_EDITOR),
     Entry("Editor", "/editor", Permission.MARK),
-    Entry("Adjudication", "/adjudicate", Permission.ADJUDICATE),
+    Entry("Adjudication", "/campaign/adjudicate", Permission.ADJUDICATE),
 )
 
 
@@ -46,4 +49,5 @@ def links(menu: tuple[Entry, ...], actor: Actor, project: Project | None, path: 
     base = f"/projects/{project.id}" if project else ""
     allowed = {base + entry.path: entry.title for entry in menu if allows(actor, entry.permission, project)}
     current = max((href for href in allowed if path.startswith(href)), key=len, default=None)
+    current = None if current == "/" and path.startswith("/account") else current
     return [Link(title, href, href == current) for href, title in allowed.items()]

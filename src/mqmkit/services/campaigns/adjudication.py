@@ -17,7 +17,7 @@ from mqmkit.services.campaigns.managing import set_stage
 from mqmkit.services.remit import Remit
 from mqmkit.store import campaigns, history, projects, translations
 from mqmkit.store.database import Db, Store
-from mqmkit.store.positions import block_positions, chunks, revisions
+from mqmkit.store.positions import block_positions, chunks, revisions, touch
 from mqmkit.store.projects import Project
 
 MERGED = "merged"
@@ -29,7 +29,7 @@ class Waiting(Struct, frozen=True):
     position: int
     open: int  # errors that no majority decides
     disputed: int  # errors that not all annotators agree on
-    decided: bool  # a person has reviewed it in main
+    decided: bool  # a person has reviewed it in main since annotators first rated it
 
 
 class Case(Struct):
@@ -37,6 +37,7 @@ class Case(Struct):
     layers: list[str]  # of those who rated it
     groups: list[Group]
     main: Rating
+    decided: bool
 
 
 class Accepted(Struct):
@@ -51,6 +52,24 @@ def _people(db: Db, project: Project) -> tuple[str, ...]:
 
 def _votes(translation: Translation) -> list[Rating]:
     return [rating for rating in translation.ratings if rating.layer != MAIN and rating.state == "reviewed"]
+
+
+def _decided(db: Db, project_id: int, block: Sequence[Translation]) -> set[int]:
+    """A review from before the annotators' work has weighed none of it. What was imported counts as change 0."""
+    reviewed = [own for own in block if own.rating(MAIN).state == "reviewed"]
+    ranges = campaigns.change_ranges(db, project_id, [own.position for own in reviewed]) if reviewed else {}
+
+    def changes(translation: Translation, layer: str) -> tuple[int, int]:
+        return ranges.get((translation.position, layer), (0, 0))
+
+    return {t.position for t in reviewed if any(changes(t, MAIN)[1] >= changes(t, r.layer)[0] for r in _votes(t))}
+
+
+def _write(db: Db, project: Project, change: int, decisions: Mapping[int, Rating]) -> int:
+    """Clearing main first puts a decision in the history even where it confirms an earlier review."""
+    positions = sorted(decisions)
+    editing.rewrite(db, project, MAIN, positions, change, lambda _, old: Rating() if old.state == "reviewed" else None)
+    return len(editing.rewrite(db, project, MAIN, positions, change, lambda own, _: decisions[own.position]))
 
 
 def queue(store: Store, project: Project) -> list[Waiting]:
@@ -74,23 +93,25 @@ def _waiting_in(
 ) -> list[Waiting]:
     with store.read() as db:
         block = translations.read(db, project_id, block_positions(number), (MAIN, *people))
+        decided = _decided(db, project_id, block)
     found = []
     for translation in block:
         if (votes := _votes(translation)) and translation.in_scope(unfinished):
             groups = groups_of(votes, profile)
             counts = sum(not group.majority for group in groups), sum(not group.unanimous for group in groups)
-            found.append(Waiting(translation.position, *counts, translation.rating(MAIN).state == "reviewed"))
+            found.append(Waiting(translation.position, *counts, translation.position in decided))
     return found
 
 
 def case_of(store: Store, project: Project, position: int) -> Case:
     with store.read() as db:
         found = translations.read(db, project.id, [position], (MAIN, *_people(db, project)))
+        decided = bool(_decided(db, project.id, found))
     if not found or not (votes := _votes(found[0])) or not found[0].in_scope(project.settings.unfinished):
         raise NotFoundError(f"no annotator has rated a translation in scope at position {position} of {project.name}")
     main = found[0].rating(MAIN)
     layers = [rating.layer for rating in votes]
-    return Case(blinded(found[0], position, ""), layers, groups_of(votes, project.profile, main), main)
+    return Case(blinded(found[0], position, ""), layers, groups_of(votes, project.profile, main), main, decided)
 
 
 def decide(
@@ -98,7 +119,24 @@ def decide(
 ) -> review.Saved:
     """Make these the translation's marks in main, which had `version` when the adjudicator saw it."""
     case_of(store, project, position)
-    return review.save(store, Remit(project, author, MAIN, (MAIN,), MAIN), position, None, version, issues)
+    saved = review.save(store, _remit(project, author), position, None, version, issues)
+    with store.write() as db:
+        touch(db, project.id, [position])
+        found = translations.read(db, project.id, [position])
+        if _decided(db, project.id, found):
+            return saved
+        _write(db, project, history.begin(db, project.id, "review", author), {position: found[0].rating(MAIN)})
+        rating = translations.read(db, project.id, [position], [MAIN])[0].rating(MAIN)
+    return review.Saved(rating.version, rating)
+
+
+def _remit(project: Project, author: str) -> Remit:
+    return Remit(project, author, MAIN, (MAIN,), MAIN)
+
+
+def undo(store: Store, project: Project, author: str, change: int) -> editing.Undone:
+    """Take back a change that this person made to main."""
+    return review.undo_own(store, _remit(project, author), change)
 
 
 def decide_by_number(
@@ -120,7 +158,7 @@ def decide_by_number(
 def accept_majority(store: Store, project: Project, author: str) -> Accepted:
     """Decide, in one change, each translation where a majority accepts or rejects every error.
 
-    What a person has decided stays. So does what an annotator has yet to rate, while annotation is open.
+    What is adjudicated stays. So does what an annotator has yet to rate, while annotation is open.
     """
     undecided = [own for own in queue(store, project) if not own.decided]
     with store.read() as db:
@@ -148,11 +186,12 @@ def accept_majority(store: Store, project: Project, author: str) -> Accepted:
     with store.write() as db:
         projects.add_layers(db, project.id, {MAIN: "main"})
         change = history.begin(db, project.id, "accept the majority", author)
-
-    def edit(translation: Translation, present: Rating) -> Rating | None:
-        return None if present.state == "reviewed" else clear[translation.position]
-
-    count = editing.rewrite_many(store, project, MAIN, list(clear), change, edit)
+    count = 0
+    for chunk in chunks(clear):
+        with store.write() as db:
+            touch(db, project.id, chunk)
+            meanwhile = _decided(db, project.id, translations.read(db, project.id, chunk))
+            count += _write(db, project, change, {own: clear[own] for own in chunk if own not in meanwhile})
     return Accepted(change, count, len(undecided) - count)
 
 

@@ -31,8 +31,14 @@ def seat_of(db: Db, project: Project, name: str) -> Seat:
     raise NotFoundError(f"{project.name} has no annotator {name!r}; `mqmkit campaign status` lists them")
 
 
+def unnamed(project: Project) -> Project:
+    """For those who come by a link. A project is often named after its first file, and that after a system."""
+    settings = Settings(unfinished=project.settings.unfinished, blind=project.settings.blind)
+    return dataclasses.replace(project, name=f"Campaign {project.id}", client="", settings=settings)
+
+
 def desk_of(project: Project, seat: Seat) -> Project:
-    return dataclasses.replace(project, id=seat.desk_id, size=seat.annotator.size, settings=Settings(), desk=True)
+    return dataclasses.replace(unnamed(project), id=seat.desk_id, size=seat.annotator.size, desk=True)
 
 
 def step_of(campaign: Campaign, annotator: Annotator) -> Step:

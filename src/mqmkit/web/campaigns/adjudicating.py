@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 from mqmkit.core.model import Issue
 from mqmkit.services.access import Permission
 from mqmkit.services.campaigns import adjudication
+from mqmkit.services.editing import Undone
 from mqmkit.services.review import Saved
-from mqmkit.web.calls import ProjectCall, on_project
+from mqmkit.web.calls import Id, ProjectCall, on_project
 from mqmkit.web.editor.calls import Position
 from mqmkit.web.editor.page import catalog_of
 from mqmkit.web.editor.writing import Mark
@@ -26,7 +27,7 @@ class Adjudicated(BaseModel):
     issues: list[Mark] = Field(max_length=5000, description="All that is accepted. None: no errors.")
 
 
-@router.get("/projects/{project_id}/adjudicate", include_in_schema=False)
+@router.get("/projects/{project_id}/campaign/adjudicate", include_in_schema=False)
 def adjudication_page(call: Adjudicating) -> Response:
     queue = adjudication.queue(call.store, call.project)
     return page(call, "campaigns/adjudicate.html", setup={"catalog": catalog_of(call.project.profile), "queue": queue})
@@ -42,6 +43,12 @@ def adjudication_queue(call: Adjudicating) -> Response:
 def accept_majority(call: Adjudicating) -> Response:
     """Decide, in one change, each translation where a majority accepts or rejects every error."""
     return Json(adjudication.accept_majority(call.store, call.project, call.actor.name))
+
+
+@router.post(f"{API}/changes/{{change_id}}/undo", responses=returns(Undone))
+def undo_adjudication(call: Adjudicating, change_id: Id) -> Response:
+    """Undo a change that you made to `main`, such as accepting the majority. What was decided since stays."""
+    return Json(adjudication.undo(call.store, call.project, call.actor.name, change_id))
 
 
 @router.get(f"{API}/{{position}}", responses=returns(adjudication.Case))

@@ -142,6 +142,12 @@ function forget() {
   view.shown.settle();
 }
 
+async function startOver() {
+  queue = await api("GET", API);
+  index = 0;
+  await show(undecided(0));
+}
+
 const group = () => view.shown.groups[view.shown.current];
 
 /** @type {Record<string, (value: string) => unknown>} */
@@ -189,11 +195,15 @@ const commands = {
     await show(undecided(index + 1));
   },
   async acceptAll() {
-    const { decided, left } = await api("POST", `${API}/majority`);
-    queue = await api("GET", API);
-    index = 0;
-    await show(undecided(0));
-    toast(`A majority decided ${plural(decided, "segment")}. Left for you: ${left.toLocaleString("en")}.`);
+    const { change, decided, left } = await api("POST", `${API}/majority`);
+    await startOver();
+    const action = change ? { label: "Undo", run: () => run("undoAll", change) } : undefined;
+    toast(`A majority decided ${plural(decided, "segment")}. Left for you: ${left.toLocaleString("en")}.`, { action });
+  },
+  async undoAll(change) {
+    const { restored } = await api("POST", `${API}/changes/${change}/undo`);
+    await startOver();
+    toast(`Restored ${plural(restored, "segment")}.`);
   },
 };
 
@@ -211,7 +221,7 @@ function run(name, value = "") {
     area.ariaBusy = null;
     view?.draw(picker.task?.selection);
     if (picker.task) return;
-    if (name === "comment") document.getElementById("comment")?.focus();
+    if (name === "comment") area.querySelector("input")?.select();
     else focus();
     if (name === "down" || name === "up") area.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   });

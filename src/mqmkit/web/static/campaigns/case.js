@@ -20,8 +20,8 @@ export class Case {
   /** @type {Choice[][]} */
   #past = [];
 
-  /** @param {{ translation: Translation, layers: string[], groups: Group[], main: Partial<Rating> }} given */
-  constructor({ translation, layers, groups, main }) {
+  /** @param {{ translation: Translation, layers: string[], groups: Group[], main: Partial<Rating>, decided: boolean }} given */
+  constructor({ translation, layers, groups, main, decided }) {
     this.translation = translation;
     this.layers = layers;
     this.main = ratingOf(main);
@@ -34,8 +34,9 @@ export class Case {
       present: group.present && issueOf(group.present),
     }));
     /** An earlier decision, or else the majority's. @type {Choice[]} */
-    this.choices = this.groups.map(({ majority, proposal, present }) => {
-      if (this.main.state === "reviewed") return present;
+    this.choices = this.groups.map(({ votes, majority, proposal, present }) => {
+      if (decided) return present;
+      if (present && !votes.length && this.main.state === "reviewed") return undefined; // a reviewer's, from before
       return majority ? (majority === "accept" ? proposal : null) : undefined;
     });
     this.current = Math.max(0, this.firstOpen);

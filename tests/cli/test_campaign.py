@@ -1,0 +1,106 @@
+"""A campaign from the command line and from Python."""
+
+import json
+import re
+
+import pytest
+
+import mqmkit as api
+from mqmkit.services.workspace import project_named
+from tests.building import jsonl, mqmkit
+from tests.campaigns import annotate, error, lessons, rows
+
+
+def ok(*arguments):
+    result = mqmkit(*arguments)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+@pytest.fixture
+def project(store, tmp_path):
+    ok("import", jsonl(tmp_path / "study.jsonl", *rows(8, 2)), "--name", "study")
+    return project_named(store, "study")
+
+
+def rate(store, project):
+    annotate(store, project, "Ana", lambda own: [error()] * ("Testen" in own.target))
+    annotate(store, project, "Bé", lambda own: [error(0, 10)] * ("Testen" in own.target) + [error(11, 14, "minor")])
+
+
+def test_a_campaign_from_the_command_line(store, project, tmp_path):
+    made = json.loads(ok("campaign", "add", "study", "Ana", "Bé", "--json", "--url", "https://mqm.example/"))
+    assert re.fullmatch(r"https://mqm\.example/projects/1/annotate\?token=link-[\w-]{43}", made["Bé"])
+    assert "2 training segments" in ok("campaign", "training", "study", jsonl(tmp_path / "t.jsonl", *lessons()))
+    assert "pass mark 30%" in ok("campaign", "plan", "study", "--pass-mark", 30, "--overlap", 2)
+    assert "Drew 4 segments" in ok("campaign", "sample", "study", "--segments", 4)
+    assert re.search(r"Ana +training +0 of 8 +0 of 2", ok("campaign", "start", "study"))
+    for name in made:
+        ok("campaign", "allow", "study", name, "--admit")
+    rate(store, project)
+    assert [own["state"] for own in json.loads(ok("campaign", "status", "study", "--json"))["annotators"]] == [
+        "finished"
+    ] * 2
+    ok("campaign", "end", "study")
+    assert re.search(r"1 +2 of 2: accept +Accuracy/Mistranslation +major +Testen\n", ok("campaign", "cases", "study"))
+    assert "Decided 0 translations. Left to adjudicate: 8." in ok("campaign", "majority", "study")
+    for case in json.loads(ok("campaign", "cases", "study", "--json")):
+        ok("campaign", "decide", "study", case["translation"]["position"], "--accept", "1:Bé")
+    ok("campaign", "close", "study")
+    card = json.loads(ok("score", "study", "--json"))
+    assert (card["layers"], [own["penalty"] for own in card["systems"]]) == (["main"], [4, 20])
+    assert card["systems"][0]["interval"] == {"low": 87.5, "high": 87.5, "population": 8, "decisive": True}
+    assert "87.50 to 87.50" in ok("score", "study")
+    ok("score", "study", "-o", tmp_path / "report.html")
+    assert "Same verdict at both ends" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["add", "study", "MAIN"], "already has an annotator or a layer"),
+        (["add", "study", "x", "X"], "already has an annotator or a layer"),
+        (["add", "study", " "], "cannot name an annotator"),
+        (["add", "study", "x", "--lang", "fr"], "its languages are de"),
+        (["plan", "study", "--checks", "90"], "from 0 to 25"),
+        (["plan", "study", "--repeats", "nan"], "from 0 to 25"),
+        (["plan", "study", "--pass-mark", "50"], "needs a training set"),
+        (["training", "study", "study"], "cannot train its own annotators"),
+        (["sample", "study"], "a sample needs one size"),
+        (["start", "study"], "no annotator yet"),
+        (["link", "study", "nobody"], "no annotator 'nobody'"),
+        (["end", "study"], "has no campaign"),
+        (["decide", "study", "1"], "no annotator has rated"),
+        (["close", "study"], "nothing to close"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_changes_nothing(project, arguments, cause):
+    before = ok("campaign", "status", "study", "--json")
+    result = mqmkit("campaign", *arguments)
+    assert (result.exit_code, cause in result.stderr) == (2, True), result.output
+    assert ok("campaign", "status", "study", "--json") == before
+
+
+def test_a_campaign_from_python(store, project):
+    campaign = api.Campaign("study")
+    assert campaign.training(lessons()) == 2 and campaign.training(None) == 0
+    assert campaign.plan(overlap=2, repeats=10).repeats == 10
+    first = campaign.add("Ana", "Bé", "spare", lang="de")
+    assert campaign.link("Ana") != first["Ana"]
+    campaign.remove("spare")
+    campaign.revoke("Bé")
+    campaign.allow("Ana", adjudicates=True)
+    assert campaign.sample(words=1).segments == 1
+    campaign.lift_sample()
+    campaign.start()
+    with pytest.raises(api.InputError, match="repeats can no longer change"):
+        campaign.plan(repeats=0)
+    rate(store, project)
+    assert [(own.done, own.has_link) for own in campaign.status().annotators] == [(16, True), (16, False)]
+    campaign.end()
+    assert campaign.accept_majority().left == 16
+    for own in campaign.queue():
+        groups = campaign.case(own.position).groups
+        campaign.decide(own.position, [at for at, group in enumerate(groups, 1) if group.unanimous])
+    campaign.close()
+    assert [own.penalty for own in api.score("study").systems] == [0, 40]
