@@ -14,7 +14,7 @@ API = "/api/projects/{project_id}/editor"
 Position = Annotated[int, Path(ge=1, le=limits.TRANSLATIONS, description="The translation's place, from 1.")]
 Layer = Annotated[str | None, Query(description="A layer, or `people`. Default: what the project scores.")]
 Rater = Annotated[str | None, Query(description="Under `people`: whose layer. Default: your own.")]
-# Annotators have these two permissions and translators the first, so a route that takes one may use nothing but its remit.
+# Annotators have these two permissions, and translators the first: such a route may use nothing but its remit.
 Reading = Annotated[ProjectCall, on_project(Permission.OPEN_EDITOR)]
 Marking = Annotated[ProjectCall, on_project(Permission.MARK)]
 

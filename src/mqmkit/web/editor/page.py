@@ -6,11 +6,11 @@ from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
 from mqmkit.core.profile import Profile
+from mqmkit.reports.tones import severity_ranks
 from mqmkit.services.access import Permission, allows
 from mqmkit.services.campaigns.links import home_of
 from mqmkit.services.campaigns.progress import own_progress
 from mqmkit.services.decision_tree import questions
-from mqmkit.web.display import severity_ranks
 from mqmkit.web.editor.calls import Layer, Reading, remit_of
 from mqmkit.web.responses import page
 
@@ -50,6 +50,10 @@ def editor_page(call: Reading, layer: Layer = None) -> Response:
         "author": remit.author,
         "layer": remit.name,
         "mayEdit": allows(call.actor, Permission.MARK, project),
+        "mayPropose": allows(call.actor, Permission.PROPOSE, project),
+        "mayArbitrate": allows(call.actor, Permission.ARBITRATE, project),
+        "tracking": remit.project.settings.track_changes,
+        "closed": project.closed,
         "mode": project.mode,
         "unfinished": project.settings.unfinished,
         "catalog": catalog_of(project.profile),
