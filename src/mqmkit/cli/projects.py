@@ -53,6 +53,7 @@ def set_(
     name: ProjectName,
     scored: Annotated[Literal["main", "people"] | None, typer.Option(help="The layers that are scored.")] = None,
     unfinished: Annotated[Literal["count", "skip"] | None, typer.Option(help="Empty and fuzzy targets.")] = None,
+    track_changes: Annotated[bool | None, typer.Option(help="Make a reviewer's deletions proposals.")] = None,
     exclude: Annotated[_Selectors, typer.Option(metavar="WHICH", help=f"Put out of scope: {_WHICH}.")] = None,
     include: Annotated[_Selectors, typer.Option(metavar="WHICH", help="Put back in scope.")] = None,
     **options: Unpack[WorkspaceOptions],
@@ -68,9 +69,12 @@ def set_(
         for positions, excluded in chosen:
             workspace.set_excluded(store, project, positions, excluded)
             say(f"{'Excluded' if excluded else 'Included'} {plural(len(positions), 'translation')}.")
-        changes = {key: value for key, value in (("scored", scored), ("unfinished", unfinished)) if value}
-        now = workspace.change_settings(store, project, **changes).settings
-    say(visible(f"{name}: scored {now.scored}, unfinished {now.unfinished}."))
+        given = {"scored": scored, "unfinished": unfinished, "track_changes": track_changes}
+        changes = {key: value for key, value in given.items() if value is not None}
+        now = (workspace.change_settings(store, project, **changes) if changes else project).settings
+    say(
+        visible(f"{name}: scored {now.scored}, unfinished {now.unfinished}{', deletions tracked' * now.track_changes}.")
+    )
 
 
 def delete(name: ProjectName, yes: Yes = False, **options: Unpack[WorkspaceOptions]) -> None:

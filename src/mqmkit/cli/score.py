@@ -6,8 +6,10 @@ from mqmkit.cli.console import in_colour, notify, say, say_json
 from mqmkit.cli.inputs import for_input
 from mqmkit.cli.options import AsJson, Inputs, Output
 from mqmkit.core.options import WriteOptions
+from mqmkit.reports.block_text import block_text
 from mqmkit.reports.redelivery_text import redelivery_text
 from mqmkit.reports.scorecard_text import scorecard_text
+from mqmkit.services.disputes import impact
 from mqmkit.services.exporting import convert
 from mqmkit.services.inputs import open_input
 from mqmkit.services.redelivery import redelivery_of
@@ -24,11 +26,15 @@ def score(
         view = view_of(opened.store, opened.project, options)
         card = scorecard(opened.store, opened.project, view, by_doc="by" in options)
         redelivery = redelivery_of(opened.store, opened.project, view)
+        disputes = impact.impact(opened.store, opened.project, view)
         if output:
             convert(opened, output, options, notify)
     if as_json:
-        say_json(card.to_dict() | {"redelivery": redelivery} if redelivery else card)
+        more = {name: own for name, own in (("redelivery", redelivery), ("disputes", disputes)) if own}
+        say_json(card.to_dict() | more if more else card)
     else:
         say(scorecard_text(card, view.profile, in_colour()))
+        if disputes:
+            say("\n" + block_text(impact.block(disputes)))
         if redelivery:
             say("\n" + redelivery_text(redelivery))

@@ -1,10 +1,12 @@
 """A proposal: a change to a mark or to a text, which counts only once it is accepted."""
 
 import re
-from itertools import count
+from itertools import count, zip_longest
 from typing import Literal
 
+import regex
 from msgspec.structs import replace
+from rapidfuzz.distance import Levenshtein
 
 from mqmkit.core import limits
 from mqmkit.core.errors import InputError
@@ -13,6 +15,8 @@ from mqmkit.core.spans import carry
 
 Kind = Literal["remove", "change", "cut", "correct"]  # cut: delete the marked words, and the mark with them
 Status = Literal["open", "accepted", "rejected", "withdrawn"]
+Edit = tuple[Literal["same", "out", "in"], str]
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\w+|\X")
 _TOKEN = re.compile(r"⟦(\d{1,6})⟧")
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -84,6 +88,21 @@ def without_words(translation: Translation, mark: Issue) -> str | None:
         elif text[start - 1 : start] == " " and after in ("", *".,;:!?"):
             gone.add(start - 1)
     return "".join(character for at, character in enumerate(text) if at not in gone)
+
+
+def edits(old: str, new: str) -> list[Edit]:
+    """From one text to the other, word by word. Each code is a piece of its own, and never changes."""
+    found: list[Edit] = []
+    for stretches in zip_longest(old.split(CODE), new.split(CODE), fillvalue=""):
+        before, after = (_WORD.findall(stretch) for stretch in stretches)
+        for block in Levenshtein.opcodes(before, after):
+            gone, come = (
+                "".join(before[block.src_start : block.src_end]),
+                "".join(after[block.dest_start : block.dest_end]),
+            )
+            found += [("same", gone)] if block.tag == "equal" else [("out", gone), ("in", come)]
+        found.append(("same", CODE))
+    return [edit for edit in found[:-1] if edit[1]]
 
 
 def typed(text: str) -> str:

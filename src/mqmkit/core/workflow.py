@@ -12,6 +12,11 @@ Trigger = Literal["import", "step"]
 class ClosedError(ConflictError):
     """A closed project is read-only."""
 
+    def __init__(
+        self, message: str = "this project is closed, and so read-only; a manager can reopen its workflow"
+    ) -> None:
+        super().__init__(message)
+
 
 class Move(Record, frozen=True):
     step: str  # the one that the project came to

@@ -11,7 +11,7 @@ from msgspec import Struct, field
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import normalise
 from mqmkit.core.model import Notify, Segment, Translation
-from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
+from mqmkit.formats.base import Export, Format, InputFile, Original, ReadOptions
 from mqmkit.formats.csv_table import described
 from mqmkit.formats.language_names import language_of
 from mqmkit.formats.reading import Ids
@@ -187,6 +187,32 @@ def _annotated(export: Export, original: InputFile) -> Iterator[str]:
             yield line
     if any(above.values()):
         export.notify("PO holds marks only as comments, which are not read back. JSON Lines keeps it all.")
+
+
+def write_corrected(export: Export, original: Original, path: Path) -> None:
+    """The user's own file with the corrections as its strings, in its encoding if that can hold them."""
+    file = InputFile(original.name, original.fetch())
+    corrections = {item.segment.line: item.correction or "" for item in export.translations()}
+    with open_text(file, _encoding(file, None), newline="") as stream:
+        lines, encoding = list(stream), stream.encoding
+    for number, text in corrections.items():
+        first = lines[number - 1]
+        keyword, ending = first[: first.index('"')], first[len(first.rstrip("\r\n")) :]
+        pieces = re.findall(r"[^\n]*\n|[^\n]+", text)
+        strings = [_quoted(piece).rstrip("\n") for piece in (["", *pieces] if len(pieces) > 1 else [text])]
+        lines[number - 1] = keyword + (ending or "\n").join(strings) + ending
+        for at in range(number, len(lines)):  # the old string's further lines
+            if lines[at].lstrip().startswith('"'):
+                lines[at] = ""
+            elif lines[at].strip():
+                break
+    whole = "".join(lines)
+    marked = head_of(file.path).startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")) and not "".encode(encoding)
+    try:
+        path.write_bytes(("\ufeff" * marked + whole).encode(encoding))
+    except UnicodeEncodeError:
+        path.write_bytes(re.sub(r"charset=[\w-]+", "charset=UTF-8", whole, count=1).encode())
+        export.notify(f"{original.name}: {encoding} cannot hold the corrections, so the file is UTF-8 now.")
 
 
 def _made_anew(export: Export) -> Iterator[str]:

@@ -1,14 +1,16 @@
 """Who may do what. It is decided here and nowhere else, and what no rule grants is denied."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.folders import data_folder
 from mqmkit.core.team import Client, Grant
 from mqmkit.core.team import Role as Role
+from mqmkit.core.workflow import ClosedError
 from mqmkit.services import clients
+from mqmkit.services.campaigns.desks import unnamed
 from mqmkit.services.campaigns.links import holder_of
 from mqmkit.services.importing import local_user
 from mqmkit.services.signing_in import user_with
@@ -47,6 +49,7 @@ _ON_WORKSPACE = frozenset({_P.SIGN_IN, _P.ENTER, _P.OWN_ACCOUNT, _P.VIEW_PROFILE
 _ON_CLIENT = frozenset({_P.IMPORT, _P.MANAGE_CLIENT})
 _TRANSLATOR = frozenset({_P.SIGN_IN, _P.ENTER, _P.OWN_ACCOUNT, _P.OPEN_EDITOR, _P.PROPOSE})
 _REVIEWER = _TRANSLATOR | {_P.VIEW, _P.REVIEW, _P.MARK, _P.ADJUDICATE, _P.EXPORT}
+_CHANGING = frozenset({_P.REVIEW, _P.MARK, _P.ARBITRATE, _P.RUN, _P.DELETE})  # pages offer none in a closed project
 _GRANTS: dict[Role, frozenset[Permission]] = {
     Role.OWNER: frozenset(Permission) - {_P.OWN_ACCOUNT},
     Role.ADMIN: frozenset(Permission),
@@ -79,6 +82,8 @@ def allows(actor: Actor, permission: Permission, project: Project | None = None,
     """`project` or `client` is the one that the permission is wanted on."""
     if permission not in _GRANTS.get(actor.role, ()):
         return False
+    if project and project.closed and permission in _CHANGING:
+        return False
     if permission in _ON_WORKSPACE or actor.role in (Role.OWNER, Role.ADMIN):
         return True
     if permission in _ON_CLIENT:
@@ -106,6 +111,8 @@ def grants_on(actor: Actor, project: Project) -> list[Grant]:
 def require(actor: Actor, permission: Permission, project: Project | None = None, client: str | None = None) -> None:
     if allows(actor, permission, project, client):
         return
+    if project and project.closed and allows(actor, permission, replace(project, closed=False)):
+        raise ClosedError
     if project and project.settings.blind and permission in _GRANTS.get(actor.role, ()) and grants_on(actor, project):
         raise ForbiddenError("a blind campaign is open here, so only its managers and its personal links get in")
     raise ForbiddenError(f"you lack the permission to {permission} here; ask whoever runs this server")
@@ -122,7 +129,7 @@ def project_for(store: Store, actor: Actor, permission: Permission, project_id: 
     if not project or not (actor.user_id is None or actor.role is Role.ADMIN or grants_on(actor, project)):
         raise NotFoundError("there is no such project; it may have been deleted")
     require(actor, permission, project)
-    return project
+    return unnamed(project) if actor.linked_to else project  # a project is often named after a system
 
 
 def clients_for(store: Store, actor: Actor, permission: Permission) -> list[Client]:

@@ -14,7 +14,7 @@ from mqmkit.reports.terminal import plural
 from mqmkit.services.background import Background
 from mqmkit.services.workflow import step_name
 from mqmkit.services.workspace import project_by_id
-from mqmkit.store import events, projects, runs, workflows
+from mqmkit.store import events, runs, workflows
 from mqmkit.store.database import Store, StoreError
 from mqmkit.store.projects import Project
 
@@ -60,10 +60,31 @@ def recent_events(store: Store, limit: int = 50) -> Sequence[Event]:
         return events.newest(db, limit)
 
 
+def state_of(event: Event) -> str:
+    if event.outcome or event.state == "waiting":
+        return event.outcome or "waiting to start"
+    return f"run {event.run_id} {'is done' if event.state == 'done' else 'was started'}"
+
+
+def as_it_is(store: Store, run: Run) -> Run:
+    with store.read() as db:
+        return runs.get(db, run.id)
+
+
+def imported(store: Store, project: Project) -> None:
+    """For an import that is whole now, and that starts no run by itself."""
+    with store.write() as db:
+        events.release(db, project.id)
+
+
+def unfinished(store: Store, project: Project | None = None) -> list[Event]:
+    with store.read() as db:
+        return [event for event in events.unfinished(db) if project is None or event.project_id == project.id]
+
+
 def work_off(background: Background, project: Project | None = None) -> list[Run]:
     """Act on the events that are due, as any number of processes may at once. Returns the runs that this one took."""
-    with background.store.read() as db:
-        due = [event for event in events.unfinished(db) if project is None or event.project_id == project.id]
+    due = unfinished(background.store, project)
     taken = ((_start if event.state == "waiting" else _follow)(background, event) for event in due)
     return [run for run in taken if run]
 
@@ -93,14 +114,11 @@ def _follow(background: Background, event: Event) -> Run | None:
         if runs.get(db, event.run_id).state == "running":
             return None
     with background.store.write() as db:
-        workflows.get(db, event.project_id, lock=True)
+        workflows.get(db, event.project_id, lock=True)  # no other run begins meanwhile
         run, latest = runs.get(db, event.run_id, lock=True), runs.of_project(db, event.project_id)[0]
         if run.state == "running":
             return None
-        resumable = (
-            run.id == latest.id and event.resumed < _MOST_RESUMES and not projects.get(db, run.project_id).closed
-        )
-        if run.state != "interrupted" or not resumable:
+        if run.state != "interrupted" or run.id != latest.id or event.resumed >= _MOST_RESUMES:
             outcome = "" if run.state == "done" else ": ".join(filter(None, [f"the run is {run.state}", run.error]))
             events.advance(db, event, state="done" if run.state == "done" else "failed", outcome=outcome)
             return None

@@ -108,9 +108,11 @@ class Background:
         """What its markers have said, if this server started it."""
         return list(self._runs[run.id].notes) if run.id in self._runs else []
 
-    def export(self, project: Project, format: str, path: Path, layer: str | None = None) -> list[str]:
+    def export(
+        self, project: Project, format: str, path: Path, layer: str | None = None, corrected: bool = False
+    ) -> list[str]:
         """Returns the notes on what the format could not hold."""
-        child = self.spawn(_export, self.store.location, project.id, format, path, layer)
+        child = self.spawn(_export, self.store.location, project.id, format, path, layer, corrected)
         child.result()
         return child.notes
 
@@ -130,13 +132,17 @@ def _execute(reporter: Reporter, location: str, run: Run) -> None:
         runs.execute_run(store, run, reporter.notify)
 
 
-def _export(reporter: Reporter, location: str, project_id: int, format: str, path: Path, layer: str | None) -> None:
+def _export(
+    reporter: Reporter, location: str, project_id: int, format: str, path: Path, layer: str | None, corrected: bool
+) -> None:
     from mqmkit.services.exporting import write_project
 
     with Store(location) as store:
         project = project_by_id(store, project_id)
         view = view_of(store, project, {"layer": layer})
-        write_project(store, project, view, path, format, reporter.notify, all_layers=layer is None)
+        write_project(
+            store, project, view, path, format, reporter.notify, all_layers=layer is None, corrected=corrected
+        )
 
 
 def _merge(

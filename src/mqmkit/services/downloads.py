@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from mqmkit.core.model import Record
-from mqmkit.store import projects
+from mqmkit.store import projects, proposals
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 
@@ -25,14 +25,23 @@ def downloads(store: Store, project: Project) -> list[Download]:
     return [Download(own.name, own.title, download_name(project, own.name), own.name in imported) for own in kinds]
 
 
+def corrected_downloads(store: Store, project: Project) -> list[Download]:
+    """None until there is a correction."""
+    from mqmkit.services.exporting import corrected_outputs
+
+    with store.read() as db:
+        kinds = corrected_outputs(store, project) if proposals.has_corrections(db, project.id) else []
+    return [Download(own.name, own.title, download_name(project, own.name, corrected=True), False) for own in kinds]
+
+
 def people_in(store: Store, project: Project) -> list[str]:
     with store.read() as db:
         return [name for name, kind in projects.layer_kinds(db, project.id).items() if kind == "person"]
 
 
-def download_name(project: Project, format: str) -> str:
+def download_name(project: Project, format: str, *, corrected: bool = False) -> str:
     from mqmkit.services.exporting import output_for
 
     stem = re.sub(r"[^\w.-]+", "-", project.name)[:50].strip("-.") or "project"
     extensions = output_for(Path(stem), format or "?").extensions
-    return f"{stem}-mqm{extensions[0] if extensions else '.xlf'}"
+    return f"{stem}-{'corrected' if corrected else 'mqm'}{extensions[0] if extensions else '.xlf'}"

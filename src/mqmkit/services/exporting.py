@@ -13,6 +13,7 @@ from mqmkit.analysis.gate import Gate
 from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Notify, Translation
+from mqmkit.formats import corrected as correcting
 from mqmkit.formats.base import Export, Format, Original
 from mqmkit.formats.project_file import FORMAT as PROJECT_FILE
 from mqmkit.formats.reading import listed
@@ -53,14 +54,30 @@ def outputs(store: Store, project: Project) -> list[Output]:
     return [kind for kind in every if not _obstacle(kind, store, project, view_of(store, project))]
 
 
-def _obstacle(kind: Output, store: Store, project: Project, view: View) -> str | None:
+def corrected_outputs(store: Store, project: Project) -> list[Output]:
+    """Those that can hold corrected targets. The first gives the user's own files back, where one can."""
+    with store.read() as db:
+        own = [name for name in projects.file_formats(db, project.id).values() if name]
+    kept = [name for name in own if name in correcting.KEPT]
+    best = ZIP.name if kept and len(own) > 1 else {"xcode": "xliff"}.get(own[0], own[0]) if own else ""
+    kinds = [kind for kind in outputs(store, project) if kind is not ZIP and _holds_targets(kind)]
+    return sorted([*kinds, *([ZIP] if kept else [])], key=lambda kind: kind.name != best)
+
+
+def _holds_targets(kind: Output) -> bool:
+    return not isinstance(kind, Kind) and kind is not PROJECT_FILE and kind.name != "issues"
+
+
+def _obstacle(kind: Output, store: Store, project: Project, view: View, corrected: bool = False) -> str | None:
     """What the writer would refuse, as far as that shows without reading the texts."""
+    if corrected and not _holds_targets(kind):
+        return f"a corrected file cannot be written as {kind.name}; choose a format of translations, such as .xlf"
     if kind.name not in (ZIP.name, "sdlxliff", "xliff2"):
         return None
     with store.read() as db:
         formats = [name for name in projects.file_formats(db, project.id).values() if name]
         documents = translations.documents(db, project.id) if kind.name == "xliff2" else {}
-    if kind is ZIP and not set(formats) & set(MARKABLE):
+    if kind is ZIP and not set(formats) & set(correcting.KEPT if corrected else MARKABLE):
         return f"{project.name} came from no XLIFF file, and only those can hold their marks; write .xlsx or .jsonl"
     if kind.name == "sdlxliff" and "sdlxliff" not in formats:
         return f"{project.name} did not come from an SDLXLIFF file, which only Trados can make; write .xlf"
@@ -77,7 +94,7 @@ def check_output(path: Path, opened: Opened, options: Any) -> None:
     """Refuse an output before the work that it is to hold is done."""
     require_writable(path, opened, options)
     kind, store, project = output_for(path, options.get("format")), opened.store, opened.project
-    if obstacle := _obstacle(kind, store, project, view_of(store, project, options)):
+    if obstacle := _obstacle(kind, store, project, view_of(store, project, options), bool(options.get("corrected"))):
         raise InputError(obstacle)
 
 
@@ -110,6 +127,7 @@ def write_project(
     notify: Notify,
     *,
     all_layers: bool = True,
+    corrected: bool = False,
     by_doc: bool = False,
     read_from: Sequence[Path] = (),
     card: Scorecard | None = None,
@@ -117,24 +135,28 @@ def write_project(
 ) -> None:
     """`all_layers` also writes the layers that the view ignores, where a format can hold them; a report never does.
 
-    The others are for reports: the input's paths, and the result of a check.
+    `corrected` writes the corrections as the targets. The others are for reports: the input's paths, and the result of a check.
     """
     kind = output_for(path, format)
-    if obstacle := _obstacle(kind, store, project, view):
+    if obstacle := _obstacle(kind, store, project, view, corrected):
         raise InputError(obstacle)
     if kind is PROJECT_FILE:
         _write_project_file(store, project, view, path, notify, all_layers)
         return
     all_layers = all_layers and not isinstance(kind, Kind)
     with exported(store, project, view, notify, all_layers=all_layers) as export, atomically(path) as draft:
+        if corrected:
+            correcting.announce(export)
         if isinstance(kind, Kind):
             kind.write(
                 report_of(Opened(store, project, paths=read_from), view, export, card, gate, by_doc=by_doc), draft
             )
+        elif kind.write and corrected:
+            correcting.write(export, kind, draft)
         elif kind.write:
             kind.write(export, draft)
         else:
-            _write_zip(Opened(store, project), view, export, draft, None if all_layers else view.layers)
+            _write_zip(Opened(store, project), view, export, draft, None if all_layers else view.layers, corrected)
 
 
 def _write_project_file(store: Store, project: Project, view: View, path: Path, notify: Notify, whole: bool) -> None:
@@ -151,7 +173,9 @@ def _write_project_file(store: Store, project: Project, view: View, path: Path, 
             project_files.write_layer(store, project, view.layers[0], export, draft)
 
 
-def _write_zip(opened: Opened, view: View, export: Export, path: Path, layers: Sequence[str] | None) -> None:
+def _write_zip(
+    opened: Opened, view: View, export: Export, path: Path, layers: Sequence[str] | None, corrected: bool
+) -> None:
     """Each file is given only its own translations, so that many files do not each read the whole project."""
     store, project = opened.store, opened.project
     positions: dict[str, list[int]] = {}
@@ -164,17 +188,19 @@ def _write_zip(opened: Opened, view: View, export: Export, path: Path, layers: S
                 block = translations.read(db, project.id, chunk, layers)
             yield from view.apply(block)
 
-    marked = [own for own in export.originals if own.format in MARKABLE and own.name in positions]
+    formats, write = (correcting.KEPT, correcting.write_own) if corrected else (MARKABLE, write_marked)
+    marked = [own for own in export.originals if own.format in formats and own.name in positions]
     if not marked:
         raise InputError(f"none of these translations of {export.name} came from an XLIFF file; write .xlsx or .jsonl")
     scratch, notify = path.with_name(f"{path.name}.part"), cache(export.notify)
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for own, name in zip(marked, _member_names([own.name for own in marked]), strict=True):
             alone = dataclasses.replace(export, translations=partial(translations_of, own.name), notify=notify)
-            write_marked(alone, own, scratch)
+            write(alone, own, scratch)
             archive.write(scratch, name)
     if others := sorted(positions.keys() - {own.name for own in marked}):
-        export.notify(f"Only XLIFF files can hold their marks, so the zip leaves out {listed(others)}.")
+        which = "XLIFF and PO files can be corrected in place" if corrected else "XLIFF files can hold their marks"
+        export.notify(f"Only {which}, so the zip leaves out {listed(others)}.")
 
 
 def _member_names(names: Sequence[str]) -> list[str]:
@@ -190,4 +216,5 @@ def convert(opened: Opened, path: Path, options: Any, notify: Notify) -> None:
     check_output(path, opened, options)
     store, project = opened.store, opened.project
     how: dict[str, Any] = {"all_layers": "layer" not in options, "by_doc": "by" in options, "read_from": opened.paths}
+    how["corrected"] = bool(options.get("corrected"))
     write_project(store, project, view_of(store, project, options), path, options.get("format"), notify, **how)

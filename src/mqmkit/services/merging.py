@@ -14,7 +14,7 @@ from mqmkit.services.editing import rewrite
 from mqmkit.services.inputs import Opened, open_input
 from mqmkit.services.project_files import remit_of
 from mqmkit.services.remit import Remit
-from mqmkit.services.review import _content as content_of
+from mqmkit.services.review import content_of
 from mqmkit.store import history, projects, translations
 from mqmkit.store.database import Db, Store
 from mqmkit.store.positions import chunks

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from mqmkit.core.errors import ConflictError, InputError, NotFoundError
 from mqmkit.core.model import MAIN, Issue, Rating, State, Translation
 from mqmkit.services import editing, grid
+from mqmkit.services.disputes import proposing
 from mqmkit.services.intake import check_issue
 from mqmkit.services.remit import Remit
 from mqmkit.store import history, projects, translations
@@ -63,9 +64,10 @@ def save(
     """Replace the issues of the rating that had `version` when the person saw it. It becomes `reviewed`.
 
     With `restore`, the past version that had this state and these issues comes back whole, a marker's too.
-    Sending the same save again changes nothing.
+    Sending the same save again changes nothing. With tracking on, a deletion becomes a proposal.
     """
     project, layer = remit.project, remit.require(position, layer)
+    struck: list[Issue] = []
 
     def edit(translation: Translation, present: Rating) -> Rating:
         entries = history.entries(db, project.id, [position], layer) if restore or version != present.version else []
@@ -75,11 +77,12 @@ def save(
         wanted = _restored(reversed(versions.values()), restore, issues) if restore else None
         if wanted is None:
             wanted = _edited(versions[version], issues, translation, remit)
-        if _content(wanted) == _content(present):
+        wanted, struck[:] = proposing.tracked(remit, versions[version], wanted, restoring=bool(restore))
+        if content_of(wanted) == content_of(present):
             raise _NothingToDo(Saved(present.version, present))
         if done := _already_saved(entries, versions, version, wanted, remit.author):
             raise _NothingToDo(Saved(done, present))
-        if _content(versions[version]) != _content(present):
+        if content_of(versions[version]) != content_of(present):
             authors = [entry.author for entry in entries if entry.action != "recalculate"]
             raise EditedMeanwhileError(authors[-1], present)
         return wanted
@@ -90,7 +93,11 @@ def save(
             (changed,) = editing.rewrite(db, project, layer, [position], change, edit, refresh=_refreshes(project))
             if layer not in remit.written:
                 projects.add_layers(db, project.id, {layer: "main" if layer == MAIN else "person"})
+            proposing.strike(db, remit, position, layer, struck)
     except _NothingToDo as nothing:
+        if struck:
+            with store.write() as db:
+                proposing.strike(db, remit, position, layer, struck)
         return nothing.saved
     return Saved(changed.ratings[0].version, changed.ratings[0])
 
@@ -103,9 +110,11 @@ def _refreshes(project: Project) -> bool:
 def _already_saved(entries: list[Entry], versions: dict[int, Rating], base: int, wanted: Rating, author: str) -> int:
     """The version that this very save made, if its answer was lost and it comes again; else 0."""
     for entry in entries:
-        if entry.version > base and _content(versions[entry.version]) != _content(versions[base]):
+        if entry.version > base and content_of(versions[entry.version]) != content_of(versions[base]):
             return (
-                entry.version if (entry.author, _content(versions[entry.version])) == (author, _content(wanted)) else 0
+                entry.version
+                if (entry.author, content_of(versions[entry.version])) == (author, content_of(wanted))
+                else 0
             )
     return 0
 
@@ -119,12 +128,12 @@ def _marks(issues: Iterable[Issue]) -> list[tuple[object, ...]]:
     return [(*_mark(issue), issue.false_positive) for issue in issues]
 
 
-def _content(rating: Rating) -> tuple[object, ...]:
+def content_of(rating: Rating) -> tuple[object, ...]:
     return rating.state, _marks(rating.issues)
 
 
 def _restored(past: Iterable[Rating], state: State, issues: Sequence[Issue]) -> Rating | None:
-    return next((rating for rating in past if _content(rating) == (state, _marks(issues))), None)
+    return next((rating for rating in past if content_of(rating) == (state, _marks(issues))), None)
 
 
 def _edited(before: Rating, sent: Sequence[Issue], translation: Translation, remit: Remit) -> Rating:

@@ -17,9 +17,7 @@ _CLOSED = select(projects.c.id).where(projects.c.id == bindparam("id"), IS_CLOSE
 def require_open(db: Db, project_id: int) -> None:
     """Call it after locking a block or the project. Closing takes both locks, so no write can slip past it."""
     if db.execute(_CLOSED, {"id": project_id}).first():
-        raise ClosedError(
-            "this project is closed, and so read-only; a manager can reopen it (`mqmkit workflow reopen`)"
-        )
+        raise ClosedError
 
 
 def get(db: Db, project_id: int, *, lock: bool = False) -> Workflow:

@@ -10,8 +10,8 @@ from mqmkit.formats.xml import new_file, own_file, reading, tmx
 from mqmkit.formats.xml.names import SDL
 from mqmkit.formats.xml.stream import head_text, root_of
 
-_VERSION_1 = ("sdlxliff", "xcode", "xliff")
-MARKABLE = (*_VERSION_1, "xliff2")  # the formats that `write_marked` takes
+VERSION_1 = ("sdlxliff", "xcode", "xliff")
+MARKABLE = (*VERSION_1, "xliff2")  # the formats that `write_marked` takes
 
 _XCODE = re.compile(r"""tool-id\s*=\s*["']com\.apple\.dt\.xcode""")
 
@@ -34,7 +34,7 @@ def _is(dialect: str, head: bytes) -> bool:
     return _dialect(head) == dialect
 
 
-def _only_original(export: Export, formats: tuple[str, ...]) -> Original | None:
+def only_original(export: Export, formats: tuple[str, ...]) -> Original | None:
     """The file that all of the project came from, if there is one and it has one of these formats."""
     fitting = [original for original in export.originals if original.format in formats]
     if len(fitting) == 1 and all(own.segment.file == fitting[0].name for own in export.translations()):
@@ -43,7 +43,7 @@ def _only_original(export: Export, formats: tuple[str, ...]) -> Original | None:
 
 
 def _write_its(own_formats: tuple[str, ...], version_2: bool, export: Export, path: Path) -> None:
-    if original := _only_original(export, own_formats):
+    if original := only_original(export, own_formats):
         own_file.write(export, original, path, as_comments=False)
         return
     new_file.write(export, path, version_2=version_2)
@@ -57,7 +57,7 @@ def _write_its(own_formats: tuple[str, ...], version_2: bool, export: Export, pa
 
 
 def _write_comments(export: Export, path: Path) -> None:
-    if original := _only_original(export, ("sdlxliff",)):
+    if original := only_original(export, ("sdlxliff",)):
         write_marked(export, original, path)
     elif any(original.format == "sdlxliff" for original in export.originals):
         raise InputError(f"{export.name} came from several files; write to a .zip to get each one with its comments")
@@ -70,7 +70,7 @@ _write_any = partial(_write_its, MARKABLE, False)
 
 FORMATS = (
     Format("xliff", "XLIFF", _EXTENSIONS, partial(_is, "xliff"), reading.read, _write_any),
-    Format("xliff12", "XLIFF 1.2", (), write=partial(_write_its, _VERSION_1, False)),
+    Format("xliff12", "XLIFF 1.2", (), write=partial(_write_its, VERSION_1, False)),
     Format("xliff2", "XLIFF 2", (), partial(_is, "xliff2"), reading.read, partial(_write_its, ("xliff2",), True)),
     Format("sdlxliff", "Trados SDLXLIFF", (".sdlxliff",), partial(_is, "sdlxliff"), reading.read, _write_comments),
     Format("xcode", "Xcode XLIFF", (), partial(_is, "xcode"), reading.read, None, "software", lambda head: True),

@@ -27,7 +27,10 @@ _DECLARATION = re.compile(r"\s*(<\?xml\s[^>]*>\s*)")
 _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 
 
-def write(export: Export, original: Original, path: Path, *, as_comments: bool) -> None:
+def write(
+    export: Export, original: Original, path: Path, *, as_comments: bool, kind: "type[Rewrite] | None" = None
+) -> None:
+    """`kind` makes another change to each unit than marking it."""
     file = InputFile(original.name, original.fetch())
     head = head_of(file.path)
     start = head_text(head)
@@ -37,20 +40,20 @@ def write(export: Export, original: Original, path: Path, *, as_comments: bool) 
             stream.write("\ufeff")
         if declaration := _DECLARATION.match(start):
             stream.write(declaration[1].replace("\r\n", "\n"))
-        _Rewrite(export, file, stream, as_comments).run()
+        (kind or Rewrite)(export, file, stream, as_comments).run()
 
 
-class _Rewrite:
+class Rewrite:
     def __init__(self, export: Export, file: InputFile, output: TextIO, as_comments: bool) -> None:
         self._export, self._file, self._output, self._as_comments = export, file, output, as_comments
-        self._units = open_units(file, ["locQualityIssues"], verbatim=True)
+        self.units = open_units(file, ["locQualityIssues"], verbatim=True)
         self._takeover = its_writing.Takeover(its.Foreign(file, Counter()))
         self._comments: Comments | None = None
         self._blocks: list[Element] = []  # of issues, outside the units
         self._cut = secrets.token_hex(16)
 
     def run(self) -> None:
-        units = self._units
+        units = self.units
         by_unit = groupby(self._translations(), lambda translation: translation.segment.place.partition(":")[0])
         number, group = next(by_unit, (None, iter(())))
         for element in units.stream:
@@ -64,7 +67,7 @@ class _Rewrite:
                 if number == str(units.count + 1):
                     stored = {translation.segment.place: translation for translation in group}
                     number, group = next(by_unit, (None, iter(())))
-                self._mark(element, stored)
+                self.change(element, stored)
                 if units.count % _UNITS_HELD == 0:
                     self._write_through(element)
         if number is not None:
@@ -75,7 +78,7 @@ class _Rewrite:
         return (own for own in self._export.translations() if own.segment.file == self._file.name)
 
     def _begin(self, root: Element) -> None:
-        if "sdl" in self._units.prefixes:
+        if "sdl" in self.units.prefixes:
             self._comments = Comments(root, self._export)
         if self._comments and self._as_comments:
             self._comments.define(self._translations())
@@ -83,8 +86,8 @@ class _Rewrite:
             root.set(f"{{{ITS}}}version", "2.0")
             root.set(f"{{{OURS}}}version", "1")
 
-    def _mark(self, unit: Element, stored: dict[str, Translation]) -> None:
-        units = self._units
+    def change(self, unit: Element, stored: dict[str, Translation]) -> None:
+        units = self.units
         if not units.count:
             self._begin(units.stream.root)
         if self._comments:
@@ -116,5 +119,5 @@ class _Rewrite:
     def _serialised(self) -> list[str]:
         self._takeover.remove_blocks(self._blocks)
         self._blocks.clear()
-        text = etree.tostring(self._units.stream.root.getroottree(), encoding="unicode")
+        text = etree.tostring(self.units.stream.root.getroottree(), encoding="unicode")
         return text.replace(f'xmlns="{STAND_IN}"', f'xmlns="{SDL}"').split(f"<!--{self._cut}-->")

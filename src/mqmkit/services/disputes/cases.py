@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from mqmkit.core.errors import NotFoundError
 from mqmkit.core.model import Issue, Translation
-from mqmkit.core.proposal import Proposal, Status, present_text, without_words
+from mqmkit.core.proposal import Edit, Proposal, Status, edits, present_text, without_words
 from mqmkit.core.scoring import is_error
 from mqmkit.services.remit import Remit
 from mqmkit.store import proposals, translations
@@ -23,6 +23,7 @@ class Case(Struct):
     summary: str
     mark: Issue | None  # as it is now; None where it is gone
     text: str | None  # what the correction would be, or became
+    edits: Sequence[Edit] = ()  # what that changes in the text
     obstacle: str = ""  # why it cannot be accepted at all
     changed: str = ""  # what is different from when it was proposed
     seen: str = ""  # accepting in spite of `changed` takes this, which stands for the present state
@@ -51,8 +52,18 @@ def case_of(proposal: Proposal, translation: Translation) -> Case:
     mark = old and mark_in(translation, layer, old.id)
     case = Case(proposal, replace(translation, ratings=(translation.rating(layer),)), summary(proposal), mark, None)
     case.text = proposal.applied.new_text if proposal.applied else proposal.text
-    if proposal.status != "open":
-        return case
+    if proposal.status == "open":
+        _look_again(case)
+    if case.text is not None:
+        start = present_text(translation) if proposal.status == "open" else proposal.base
+        start = proposal.applied.old_text if proposal.applied else start
+        case.edits = edits(translation.target if start is None else start, case.text)
+    return case
+
+
+def _look_again(case: Case) -> None:
+    """Compare an open proposal with how things stand now."""
+    proposal, translation, old, mark = case.proposal, case.translation, case.proposal.mark, case.mark
     if old and not mark:
         case.obstacle = "the mark has been deleted since"
     elif old and mark and not is_error(mark):
@@ -67,7 +78,6 @@ def case_of(proposal: Proposal, translation: Translation) -> Case:
         if case.text is None:
             case.obstacle = case.obstacle or "these words have been corrected since, or are no longer marked"
     case.seen = hashlib.sha256(msgspec.json.encode([mark, translation.correction])).hexdigest()[:16]
-    return case
 
 
 def within(remit: Remit, proposal: Proposal) -> bool:

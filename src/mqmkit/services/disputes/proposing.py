@@ -33,6 +33,7 @@ class Request:
     text: str | None = None
     comment: str = ""
     layer: str | None = None
+    tracked: bool = False  # for `remove`: accepting deletes the mark, and does not keep it as a false positive
 
     __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
 
@@ -64,9 +65,10 @@ def open_twin(others: Sequence[Proposal], new: Proposal) -> Proposal | None:
     return next((own for own in others if own.status == "open" and about(own) == about(new)), None)
 
 
-def propose(store: Store, remit: Remit, request: Request, *, tracked: bool = False) -> Case:
+def propose(store: Store, remit: Remit, request: Request) -> Case:
     """Asking for what an open proposal asks for joins its thread, so sending a request twice is harmless."""
     project, layer = remit.project, remit.require(request.position, request.layer)
+    tracked = request.tracked and request.kind == "remove"
     with store.write() as db:
         touch(db, project.id, [request.position])
         (translation,) = translations.read(db, project.id, [request.position], [layer])
@@ -156,6 +158,8 @@ def tracked(remit: Remit, before: Rating, wanted: Rating, *, restoring: bool) ->
 
 def strike(db: Db, remit: Remit, position: int, layer: str, marks: Sequence[Issue]) -> None:
     """Propose the deletions that `tracked` held back."""
+    if not marks:
+        return
     touch(db, remit.project.id, [position])
     others = proposals.of_project(db, remit.project.id, [position])
     for mark in marks:

@@ -1,5 +1,6 @@
 """Make proposals of the responses in a returned Excel scorecard."""
 
+import dataclasses
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -48,6 +49,15 @@ def read_in_child(reporter: Reporter, path: Path) -> tuple[list[Response], list[
     return read(path)
 
 
+def on_behalf(remit: Remit, name: str | None) -> Remit:
+    """For a workbook that someone else answered."""
+    if not (name := (name or "").strip()):
+        return remit
+    if not name.isprintable() or len(name) > 100:
+        raise InputError("that cannot name who answered; give up to 100 printable characters")
+    return dataclasses.replace(remit, author=f"{name} (via {remit.author})")
+
+
 def take(store: Store, remit: Remit, responses: Sequence[Response], notes: Sequence[str] = ()) -> Taken:
     """Taking a workbook again adds only what is new in it, so one that was cut short can simply be repeated."""
     project, taken = remit.project, Taken(notes=list(notes))
@@ -84,7 +94,7 @@ def _take_one(
     agrees = response.response.lower().strip(" .!") in _AGREEING or not (response.response or response.comment)
     if agrees and not severity and response.decision != REMOVE:
         taken.agreed += 1
-        return None
+        return
     mark = translation and mark_in(translation, response.layer, response.issue)
     new = Proposal(response.position, response.layer, "remove", remit.author, time.time(), mark, response=response.id)
     new = replace(new, kind="change", severity=severity) if severity else new
@@ -96,7 +106,8 @@ def _take_one(
     for own in others:
         asks_the_same = (own.response, own.severity) == (response.id, severity)
         if asks_the_same and own.mark and (translation.quote(own.mark), own.mark.type, own.mark.severity) == described:
-            return _join(db, own, remit, text, taken)
+            _join(db, own, remit, text, taken)
+            return
     if not mark:
         raise InputError("its mark has been deleted since the workbook was written")
     if not is_error(mark):
@@ -106,9 +117,10 @@ def _take_one(
     if severity:
         remit.project.profile.require_severity(severity)
     if twin := open_twin(others, new):
-        return _join(db, proposals.save(db, replace(twin, response=response.id)), remit, text, taken)
-    proposals.add(db, remit.project.id, said(new, remit.author, text))
-    taken.proposed += 1
+        _join(db, proposals.save(db, replace(twin, response=response.id)), remit, text, taken)
+    else:
+        proposals.add(db, remit.project.id, said(new, remit.author, text))
+        taken.proposed += 1
 
 
 def _join(db: Db, known: Proposal, remit: Remit, text: str, taken: Taken) -> None:

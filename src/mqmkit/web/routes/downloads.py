@@ -11,7 +11,7 @@ from starlette.background import BackgroundTask
 from starlette.responses import FileResponse
 
 from mqmkit.services.access import Permission, allows
-from mqmkit.services.downloads import download_name, downloads, people_in
+from mqmkit.services.downloads import corrected_downloads, download_name, downloads, people_in
 from mqmkit.web.calls import ProjectCall, on_project
 from mqmkit.web.display import without_flags
 from mqmkit.web.responses import page
@@ -26,18 +26,19 @@ def downloads_page(call: Exporting) -> Response:
         call,
         "downloads.html",
         formats=downloads(call.store, call.project),
+        corrected=corrected_downloads(call.store, call.project),
         people=people_in(call.store, call.project),
         may_merge=allows(call.actor, Permission.MANAGE, call.project),
     )
 
 
 @router.get("/api/projects/{project_id}/download", response_class=FileResponse)
-def download(call: Exporting, format: str, layer: str | None = None) -> Response:
-    """The project as a file. `format` and `layer` are as for `convert`; Mqmkit-Notes lists what was left out."""
-    name = download_name(call.project, format)
+def download(call: Exporting, format: str, layer: str | None = None, corrected: bool = False) -> Response:
+    """The project as a file. The options are as for `convert`; Mqmkit-Notes lists what was left out."""
+    name = download_name(call.project, format, corrected=corrected)
     folder = tempfile.mkdtemp(prefix="mqmkit-")
     try:
-        notes = call.background.export(call.project, format, path := Path(folder, name), layer)
+        notes = call.background.export(call.project, format, path := Path(folder, name), layer, corrected)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise

@@ -1,5 +1,6 @@
 // All that the user can do in the grid, by name. Keys, buttons and gestures lead here.
 
+import { showProposals, strike } from "../disputes/in-editor.js";
 import { plural } from "../lib/dom.js";
 import { toast, toastError } from "../lib/toast.js";
 import { showHistory } from "./history.js";
@@ -123,15 +124,18 @@ export function commandsFor(grid) {
     nextMark: () => grid.select(grid.current, grid.issues.length ? (grid.mark + 1) % grid.issues.length : -1),
     close: () => grid.select(grid.current),
     history: () => grid.view && showHistory(grid),
+    propose: () => showProposals(grid),
+    discuss: (/** @type {string} */ id) => showProposals(grid, Number(id)),
     undo: () => reverse("undo"),
     redo: () => reverse("redo"),
     severity: onMark((_, /** @type {string} */ severity) => edits.changeMark(grid.row, grid.mark, { severity })),
     retype: onMark((issue) => changeMark(issue, undefined)),
     resize: onMark((issue) => changeMark(issue, issue.type)),
     comment: onMark(() => grid.form.focusComment()),
-    remove: onMark(() => {
+    remove: onMark((issue) => {
       const { mark } = grid;
       grid.leave();
+      if (rows.setup.tracking && !issue.false_positive && issue.severity !== "kudos") return strike(grid, mark);
       edits.changeMark(grid.row, mark, null);
     }),
     flagAll: onMark(() => edits.flagIdentical(grid.row, grid.mark)),

@@ -142,7 +142,7 @@ export class Grid extends EventTarget {
     view.continuesDocument = above !== undefined && documentOf(above.segment) === documentOf(translation.segment);
     const rating = rows.rating(row);
     const focus = view.index === this.current ? { mark, selection: this.picker.task?.selection } : null;
-    view.show(translation, rating, rows.outbox.of(row.key).length > 0, focus);
+    view.show(translation, rating, rows.outbox.of(row.key).length > 0, focus, rows.cases(row));
     if (focus && rating.issues[mark] && rows.setup.mayEdit) {
       this.form.show(rating.issues[mark], (changes) => this.edits.changeMark(row, mark, changes));
       if (this.form.element.parentNode !== view.slot) view.slot.append(this.form.element);

@@ -30,6 +30,7 @@ const KEYS = {
   m: "nextMark",
   Escape: "close",
   h: "history",
+  p: "propose",
   t: "retype",
   r: "resize",
   c: "comment",
@@ -108,6 +109,7 @@ export function listen(grid, commands) {
     if (!row || (!button && target.closest(".mark-form"))) return;
     const { action, mark } = button?.dataset ?? {};
     grid.focus();
+    if (action === "discuss") grid.select(row.index);
     if (action && action !== "mark") return run(action, button?.value);
     const again = row.index === grid.current && grid.mark === Number(mark);
     grid.select(row.index, mark === undefined || again ? -1 : Number(mark));

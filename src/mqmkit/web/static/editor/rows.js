@@ -4,6 +4,7 @@ import { api } from "../lib/api.js";
 import { ratingOf } from "./model.js";
 import { Outbox } from "./outbox.js";
 
+/** @import { Case } from "../disputes/case.js" */
 /** @import { CatalogData } from "./catalog.js" */
 /** @import { Issue, Rating, State, Translation } from "./model.js" */
 
@@ -14,6 +15,10 @@ import { Outbox } from "./outbox.js";
  * @property {string} author
  * @property {string} layer
  * @property {boolean} mayEdit
+ * @property {boolean} mayPropose
+ * @property {boolean} mayArbitrate
+ * @property {boolean} tracking
+ * @property {boolean} closed
  * @property {boolean} training
  * @property {"mqm" | "classic"} mode
  * @property {"count" | "skip"} unfinished
@@ -30,6 +35,8 @@ export class Rows {
   #translations = new Map();
   /** @type {Map<string, Rating>} */
   #ratings = new Map();
+  /** The proposals of the fetched translations that have any. @type {Map<number, Case[]>} */
+  #cases = new Map();
   /** Called when rows have arrived or changed. */
   onChange = () => {};
 
@@ -94,6 +101,13 @@ export class Rows {
     return this.#translations.get(row.position);
   }
 
+  /** A correction belongs to every layer. @param {Row} row */
+  cases(row) {
+    return (this.#cases.get(row.position) ?? []).filter(
+      ({ proposal }) => !proposal.mark || proposal.layer === row.layer,
+    );
+  }
+
   /** As the user last left it. The score is the server's, and follows once the save has arrived. @param {Row} row @returns {Rating} */
   rating(row) {
     const stored = this.#ratings.get(row.key) ?? ratingOf({ layer: row.layer });
@@ -111,14 +125,16 @@ export class Rows {
     const listed = new Set(this.#listing.positions.slice(Math.max(0, from), to));
     const wanted = [...listed].filter((position) => again || !this.#translations.has(position));
     if (!wanted.length) return;
-    /** @type {Translation[]} */
-    const found = await api(
-      "GET",
-      this.url(
-        "rows",
-        wanted.map((position) => ["position", String(position)]),
-      ),
-    );
+    const query = wanted.map((position) => ["position", String(position)]);
+    const proposals = `/api/projects/${this.setup.project}/proposals?${new URLSearchParams(query)}`;
+    /** @type {[Translation[], Case[]]} */
+    const [found, cases] = await Promise.all([
+      api("GET", this.url("rows", query)),
+      this.setup.mayPropose ? api("GET", proposals) : [],
+    ]);
+    for (const position of wanted) this.#cases.delete(position);
+    for (const own of cases.filter(({ proposal }) => proposal.status !== "withdrawn"))
+      this.#cases.set(own.proposal.position, [...(this.#cases.get(own.proposal.position) ?? []), own]);
     for (const translation of found) {
       this.#translations.set(translation.position, translation);
       for (const rating of (translation.ratings ?? []).map(ratingOf))

@@ -1,10 +1,11 @@
 // One row of the grid: a translation, its marks and its score.
 
-import { el, fill } from "../lib/dom.js";
-import { CODE, documentOf, spansOf } from "./model.js";
+import { el, fill, plural } from "../lib/dom.js";
+import { CODE, documentOf, issueOf, spansOf } from "./model.js";
 import { piecesOf } from "./selection.js";
 import { TextView } from "./text.js";
 
+/** @import { Case } from "../disputes/case.js" */
 /** @import { Catalog } from "./catalog.js" */
 /** @import { Issue, Rating, Side, Translation } from "./model.js" */
 /** @import { Row, Setup } from "./rows.js" */
@@ -57,6 +58,10 @@ export class SegmentView {
   /** @type {Focus | null} */
   #focus = null;
   #marks = { source: el("div", { class: "marks" }), target: el("div", { class: "marks" }) };
+  /** The ids of the marks that an open proposal would delete. @type {Set<number | undefined>} */
+  #struck = new Set();
+  #proposals = el("div", { class: "marks" });
+  #correction = el("div");
   #result = el("div", { class: "result" });
   #foot = el("div", { class: "segment-foot" });
 
@@ -78,10 +83,20 @@ export class SegmentView {
     this.texts?.target.paint([]);
   }
 
-  /** @param {Translation} translation @param {Rating} rating @param {boolean} unsent @param {Focus | null} focus */
-  show(translation, rating, unsent, focus) {
+  /** @param {Translation} translation @param {Rating} rating @param {boolean} unsent @param {Focus | null} focus @param {Case[]} cases */
+  show(translation, rating, unsent, focus, cases) {
     if (!this.texts) this.#build(translation);
-    const shown = JSON.stringify([rating, unsent, focus?.mark, translation.excluded]);
+    const proposals = cases.map(({ proposal }) => proposal);
+    const deleting = proposals.filter((own) => own.status === "open" && (own.tracked || own.kind === "cut"));
+    this.#struck = new Set(deleting.map((own) => own.mark?.id));
+    const shown = JSON.stringify([
+      rating,
+      unsent,
+      focus?.mark,
+      translation.excluded,
+      translation.correction,
+      proposals,
+    ]);
     const moved = shown !== this.#shown || focus?.selection !== this.#focus?.selection;
     [this.#rating, this.#focus] = [rating, focus];
     if (moved) this.paint();
@@ -96,6 +111,7 @@ export class SegmentView {
         rating.issues.map((issue, at) => issue.side === side && this.#mark(issue, at)),
       );
     }
+    this.#showProposals(translation, cases);
     this.#showResult(rating, outOfScope);
     this.#showFoot(rating, translation);
   }
@@ -135,7 +151,8 @@ export class SegmentView {
         this.texts.target.element,
         !target.trim() && absent("Empty translation"),
         this.#marks.target,
-        aside("correction", "Correction", translation.correction, lang),
+        this.#correction,
+        this.#proposals,
         aside("reference", "Reference", segment.reference, lang),
         limit !== undefined && el("div", { class: "aside" }, `${length} of at most ${limit} characters`),
       ),
@@ -171,7 +188,7 @@ export class SegmentView {
   #mark(issue, at) {
     const { catalog } = this.#context;
     const button = this.#button("mark", "", "", {
-      class: `mark ${issue.false_positive ? "dismissed" : catalog.lookOf(issue.severity)}`,
+      class: `mark ${issue.false_positive ? "dismissed" : catalog.lookOf(issue.severity)}${this.#struck.has(issue.id) ? " struck" : ""}`,
       "data-mark": at,
       "aria-expanded": String(this.#focus?.mark === at),
       onpointerenter: () => this.paint(at),
@@ -185,6 +202,29 @@ export class SegmentView {
       button,
       said.map((text) => el("bdi", { class: "said" }, text)),
     );
+  }
+
+  /** @param {Translation} translation @param {Case[]} cases */
+  #showProposals({ correction, target_lang, codes }, cases) {
+    const text = correction !== undefined && new TextView(correction, target_lang, codes).element;
+    fill(this.#correction, text && el("div", { class: "aside correction" }, el("span", {}, "Correction"), text));
+    const buttons = cases.map(({ proposal: { id, status, thread, mark }, summary }) => {
+      const button = this.#button("discuss", "", "", { class: "mark proposal", value: id, "data-status": status });
+      const issue = mark && issueOf(mark);
+      const words = issue && this.texts?.[issue.side]?.units.quote(spansOf(issue));
+      const comments = thread.filter((own) => own.text).length;
+      fill(
+        button,
+        el("span", {}, status === "open" ? "Proposed:" : `${status === "accepted" ? "Accepted" : "Rejected"}:`),
+        " ",
+        el("b", { title: summary }, summary),
+        " ",
+        words && el("bdi", { class: "quote" }, words),
+        comments > 0 && el("span", {}, ` (${plural(comments, "comment")})`),
+      );
+      return button;
+    });
+    fill(this.#proposals, buttons);
   }
 
   /** @param {Rating} rating @param {string} outOfScope */
@@ -214,9 +254,16 @@ export class SegmentView {
     const wrong = counted || !translation.target.trim();
     const routine = !counted && rating.reasoning.startsWith("MQM:");
     const reasoning = (this.#focus || !routine) && rating.reasoning;
+    const { mayEdit, mayPropose, closed } = this.#context.setup;
     const actions = this.#focus && [
       this.#button("history", "History", "H", { class: "quiet" }),
-      ...(this.#context.setup.mayEdit
+      mayPropose &&
+        !closed &&
+        this.#button("propose", mayEdit ? "Propose" : counted ? "Dispute or correct" : "Correct", "P", {
+          class: mayEdit ? "quiet" : "primary",
+          title: "Propose a change to a mark, or a correction",
+        }),
+      ...(mayEdit
         ? [
             this.#button("whole", "Mark all", "W", { class: "quiet", title: "Mark the segment as a whole" }),
             counted && this.#button("clean", "No errors", "N", { title: "Flag all its marks as false positives" }),
@@ -246,6 +293,7 @@ export class SegmentView {
         const look = issue.false_positive ? "dismissed" : catalog.lookOf(issue.severity);
         for (const span of issue.side === side ? spansOf(issue) : []) {
           paints.push({ span, look }, ...(at === open ? [{ span, look: "open" }] : []));
+          if (this.#struck.has(issue.id)) paints.push({ span, look: "struck" });
         }
       });
       if (selection?.side === side) paints.push(...piecesOf(selection).map((span) => ({ span, look: "selected" })));

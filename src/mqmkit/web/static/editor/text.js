@@ -8,7 +8,7 @@ import { directionOf, Units } from "./units.js";
 /** @typedef {{ span: Span, look: string }} Paint `look` is one of LOOKS */
 
 /** From the bottom up. text.css has a `::highlight()` for each. */
-const LOOKS = ["found", "dismissed", "sev-0", "sev-1", "sev-2", "sev-3", "overlap", "open", "selected"];
+const LOOKS = ["found", "dismissed", "sev-0", "sev-1", "sev-2", "sev-3", "overlap", "struck", "open", "selected"];
 const highlights = new Map(LOOKS.map((look, priority) => [look, Object.assign(new Highlight(), { priority })]));
 for (const [look, highlight] of highlights) CSS.highlights.set(look, highlight);
 
@@ -109,7 +109,7 @@ export class TextView {
         highlight.add(range);
         this.#painted.push([highlight, range]);
         for (const [at, sign] of this.#signs)
-          if (start <= at && at < end && look !== "overlap") sign.dataset.look = look;
+          if (start <= at && at < end && look !== "overlap" && look !== "struck") sign.dataset.look = look;
       }
     }
   }

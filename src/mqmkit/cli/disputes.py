@@ -1,0 +1,236 @@
+"""`mqmkit disputes`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Literal, Unpack
+
+import typer
+
+from mqmkit.cli.console import notify, say, say_json
+from mqmkit.cli.inputs import for_workspace
+from mqmkit.cli.options import AsJson, ProjectName, expanded
+from mqmkit.cli.projects import local_time
+from mqmkit.core.errors import ConflictError, InputError
+from mqmkit.core.model import Issue, Translation
+from mqmkit.core.options import WorkspaceOptions
+from mqmkit.core.proposal import Kind, present_text, typed
+from mqmkit.reports.block_text import block_text
+from mqmkit.reports.highlights import plain, quoted
+from mqmkit.reports.terminal import table, visible
+from mqmkit.services import grid
+from mqmkit.services.disputes import cases, deciding, impact, proposing, responses
+from mqmkit.services.disputes.cases import Case
+from mqmkit.services.importing import local_user
+from mqmkit.services.remit import Remit, reviewer_remit
+from mqmkit.services.views import view_of
+from mqmkit.services.workspace import open_workspace, project_named
+from mqmkit.store.database import Store
+
+disputes = typer.Typer(
+    name="disputes",
+    help="Propose changes to marks and texts, discuss them, and decide them. Only accepting one changes a score.",
+    rich_markup_mode=None,
+    add_completion=False,
+    no_args_is_help=True,
+)
+_Number = Annotated[int, typer.Argument(metavar="PROPOSAL", min=1, max=2**31 - 1, help="Its number in `list`.")]
+_Numbers = Annotated[list[int], typer.Argument(metavar="PROPOSAL...", min=1, max=2**31 - 1, help="As in `list`.")]
+_Position = Annotated[int, typer.Argument(metavar="POSITION", help="The segment's number in the editor.")]
+_Comment = Annotated[str, typer.Option("--comment", "-m", metavar="TEXT", help="Say why.", show_default=False)]
+_Layer = Annotated[str | None, typer.Option(metavar="NAME", help="The layer. Default: what the project scores.")]
+
+
+@contextmanager
+def _opened(name: str, options: WorkspaceOptions, layer: str | None = None) -> Iterator[tuple[Store, Remit]]:
+    with open_workspace(for_workspace(options)) as store:
+        yield store, reviewer_remit(store, project_named(store, name), local_user(), layer)
+
+
+def _mark_text(translation: Translation, mark: Issue | None) -> str:
+    if not mark:
+        return "–"
+    words = f"“{quoted(translation, mark)}”" if mark.spans else "the whole segment"
+    return f"{mark.type}, {'false positive' if mark.false_positive else mark.severity}: {words}"
+
+
+def _case_text(case: Case) -> str:
+    own, translation = case.proposal, case.translation
+    facts = {
+        "Source": plain(translation, "source"),
+        "Target": plain(translation, "target"),
+        "Mark": own.mark and _mark_text(translation, own.mark),
+        "Corrected": None if case.text is None else typed(case.text) or "(nothing is left)",
+        "Careful": case.obstacle or case.changed,
+    }
+    lines = [f"Proposal {own.id}, {own.status}: {case.summary}. Segment {own.position}, by {own.author}."]
+    lines += [f"  {title:<10}{text}" for title, text in facts.items() if text]
+    for entry in own.thread:
+        did = f" {'reopened' if entry.status == 'open' else entry.status} it" if entry.status else ""
+        lines.append(f"  {local_time(entry.time)}  {entry.author}{did}{': ' * bool(entry.text)}{entry.text}")
+    return "\n".join(map(visible, lines))
+
+
+def _say_impact(store: Store, remit: Remit) -> None:
+    try:
+        if rows := impact.impact(store, remit.project, view_of(store, remit.project)):
+            say("\n" + block_text(impact.block(rows)))
+    except InputError as error:
+        notify(f"No score: {error}")
+
+
+@disputes.command("list")
+@expanded
+def list_(
+    name: ProjectName,
+    status: Annotated[
+        Literal["open", "accepted", "rejected", "withdrawn", "all"], typer.Option(help="Which proposals.")
+    ] = "open",
+    as_json: AsJson = False,
+    **options: Unpack[WorkspaceOptions],
+) -> None:
+    """List the proposals, and the score before and after the decisions."""
+    with _opened(name, options) as (store, remit):
+        found = cases.cases(store, remit, cases.listed(store, remit), None if status == "all" else status)
+        if as_json:
+            say_json(found)
+            return
+        rows = (
+            [str(own.id), str(own.position), own.status + ", outdated" * bool(case.obstacle or case.changed),
+             own.author, case.summary, _mark_text(case.translation, own.mark)]
+            for case in found
+            for own in [case.proposal]
+        )  # fmt: skip
+        none = f"There is no {'' if status == 'all' else status + ' '}proposal."
+        say(table(["Proposal", "Segment", "Status", "By", "Asks", "Mark"], rows) if found else none)
+        _say_impact(store, remit)
+
+
+@disputes.command()
+@expanded
+def show(name: ProjectName, number: _Number, as_json: AsJson = False, **options: Unpack[WorkspaceOptions]) -> None:
+    """Show a proposal with its texts and its thread."""
+    with _opened(name, options) as (store, remit):
+        case = cases.case(store, remit, number)
+    say_json(case) if as_json else say(_case_text(case))
+
+
+@disputes.command()
+@expanded
+def marks(name: ProjectName, position: _Position, layer: _Layer = None, **options: Unpack[WorkspaceOptions]) -> None:
+    """Show a segment's marks with their numbers, and its text as `propose --text` takes it."""
+    with _opened(name, options, layer) as (store, remit):
+        (translation,) = grid.read(store, remit, [position])
+    say(visible(typed(present_text(translation))))
+    for rating in translation.ratings:
+        for mark in rating.issues:
+            say(visible(f"  --layer {rating.layer} --mark {mark.id}  {_mark_text(translation, mark)}"))
+
+
+@disputes.command()
+@expanded
+def propose(
+    name: ProjectName,
+    position: _Position,
+    mark: Annotated[int | None, typer.Option(metavar="N", help="The mark, by its number in `marks`.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Remove the mark.")] = False,
+    type: Annotated[str | None, typer.Option("--type", metavar="TYPE", help="Give it this type.")] = None,
+    severity: Annotated[str | None, typer.Option(metavar="NAME", help="Give it this severity.")] = None,
+    delete_words: Annotated[bool, typer.Option("--delete-words", help="Delete its words, and it with them.")] = False,
+    text: Annotated[str | None, typer.Option("--text", metavar="TEXT", help="The corrected target, whole.")] = None,
+    comment: _Comment = "",
+    layer: _Layer = None,
+    **options: Unpack[WorkspaceOptions],
+) -> None:
+    """Propose a change to a mark, or a correction of the text."""
+    asked: dict[Kind, object] = {
+        "remove": remove,
+        "change": type or severity,
+        "cut": delete_words,
+        "correct": text is not None,
+    }
+    kinds = [kind for kind, given in asked.items() if given]
+    if len(kinds) != 1 or (mark is None) != (kinds == ["correct"]):
+        raise InputError("give either --text, or --mark with one of --remove, --type/--severity and --delete-words")
+    with _opened(name, options, layer) as (store, remit):
+        request = proposing.Request(kinds[0], position, mark, type, severity, text, comment)
+        say(_case_text(proposing.propose(store, remit, request)))
+
+
+@disputes.command("responses")
+@expanded
+def take_responses(
+    name: ProjectName,
+    workbook: Annotated[Path, typer.Argument(metavar="WORKBOOK", help="The Excel scorecard, as it came back.")],
+    author: Annotated[str | None, typer.Option(metavar="NAME", help="Who answered. Default: you.")] = None,
+    as_json: AsJson = False,
+    **options: Unpack[WorkspaceOptions],
+) -> None:
+    """Make proposals of the responses in a returned scorecard. Doing it again doubles nothing."""
+    with _opened(name, options) as (store, remit):
+        taken = responses.take(store, responses.on_behalf(remit, author), *responses.read(workbook))
+    for line in (*taken.notes, *(f"Not taken: {own}" for own in taken.unmatched)):
+        notify(line)
+    say_json(taken) if as_json else say(taken.summary)
+
+
+@disputes.command("comment")
+@expanded
+def add_comment(
+    name: ProjectName,
+    number: _Number,
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="The comment.")],
+    **options: Unpack[WorkspaceOptions],
+) -> None:
+    """Add to a proposal's thread."""
+    with _opened(name, options) as (store, remit):
+        say(_case_text(proposing.comment(store, remit, number, text)))
+
+
+def _decided(case: Case) -> None:
+    say(visible(f"Proposal {case.proposal.id} is {case.proposal.status}: {case.summary}."))
+
+
+@disputes.command()
+@expanded
+def accept(
+    name: ProjectName,
+    numbers: _Numbers,
+    comment: _Comment = "",
+    anyway: Annotated[bool, typer.Option("--anyway", help="Also where the mark or text has changed since.")] = False,
+    **options: Unpack[WorkspaceOptions],
+) -> None:
+    """Apply proposals, in the given order. It stops at one that cannot be applied."""
+    with _opened(name, options) as (store, remit):
+        for number in numbers:
+            case = cases.case(store, remit, number)
+            if case.changed and not anyway:
+                raise ConflictError(f"proposal {number}: {case.changed}; --anyway accepts it all the same")
+            _decided(deciding.accept(store, remit, number, comment, case.seen))
+        _say_impact(store, remit)
+
+
+@disputes.command()
+@expanded
+def reject(name: ProjectName, numbers: _Numbers, comment: _Comment = "", **options: Unpack[WorkspaceOptions]) -> None:
+    """Turn proposals down."""
+    with _opened(name, options) as (store, remit):
+        for number in numbers:
+            _decided(deciding.reject(store, remit, number, comment))
+
+
+@disputes.command()
+@expanded
+def reopen(name: ProjectName, number: _Number, comment: _Comment = "", **options: Unpack[WorkspaceOptions]) -> None:
+    """Take a decision back, with what it changed."""
+    with _opened(name, options) as (store, remit):
+        _decided(deciding.reopen(store, remit, number, comment))
+        _say_impact(store, remit)
+
+
+@disputes.command()
+@expanded
+def withdraw(name: ProjectName, number: _Number, **options: Unpack[WorkspaceOptions]) -> None:
+    """Take back a proposal of your own."""
+    with _opened(name, options) as (store, remit):
+        _decided(proposing.withdraw(store, remit, number))

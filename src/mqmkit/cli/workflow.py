@@ -1,0 +1,109 @@
+"""`mqmkit workflow`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Unpack
+
+import typer
+
+from mqmkit.cli.automation import run_what_is_due
+from mqmkit.cli.console import say, say_json
+from mqmkit.cli.inputs import for_workspace
+from mqmkit.cli.options import AsJson, ProjectName, expanded
+from mqmkit.cli.projects import local_time
+from mqmkit.core.options import WorkspaceOptions
+from mqmkit.core.workflow import Workflow
+from mqmkit.reports.terminal import visible
+from mqmkit.services import workflow as service
+from mqmkit.services.importing import local_user
+from mqmkit.services.workspace import open_workspace, project_named
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+
+workflow = typer.Typer(
+    name="workflow",
+    help="Move a project through its steps. At the last one it is closed, and read-only.",
+    rich_markup_mode=None,
+    add_completion=False,
+    no_args_is_help=True,
+)
+_Anyway = Annotated[bool, typer.Option("--anyway", help="Close it although proposals are open.")]
+
+
+@contextmanager
+def _opened(name: str, options: WorkspaceOptions) -> Iterator[tuple[Store, Project]]:
+    with open_workspace(for_workspace(options)) as store:
+        yield store, project_named(store, name)
+
+
+def _show(own: Workflow) -> None:
+    steps = " > ".join(f"[{step}]" if step == own.step else step for step in own.steps)
+    say(visible(steps + "  (read-only)" * own.closed))
+
+
+def _move(store: Store, project: Project, to: str | None, anyway: bool) -> int:
+    _show(service.move(store, project, local_user(), to, anyway=anyway))
+    return run_what_is_due(store, project)
+
+
+@workflow.command()
+@expanded
+def status(name: ProjectName, as_json: AsJson = False, **options: Unpack[WorkspaceOptions]) -> None:
+    """Show the steps, the present one in brackets, and who moved the project when."""
+    with _opened(name, options) as (store, project):
+        own = service.workflow_of(store, project)
+    if as_json:
+        say_json(own)
+        return
+    _show(own)
+    for move in own.moves:
+        say(visible(f"{local_time(move.time)}  {move.author} moved it to {move.step}"))
+
+
+@workflow.command("next")
+@expanded
+def next_(name: ProjectName, anyway: _Anyway = False, **options: Unpack[WorkspaceOptions]) -> int:
+    """Finish the present step. If an automation rule is active for that, its run follows."""
+    with _opened(name, options) as (store, project):
+        return _move(store, project, None, anyway)
+
+
+@workflow.command()
+@expanded
+def go(
+    name: ProjectName,
+    step: Annotated[str, typer.Argument(metavar="STEP", help="The step to go to.")],
+    anyway: _Anyway = False,
+    **options: Unpack[WorkspaceOptions],
+) -> int:
+    """Go to any step. Going forward finishes the present one, and skips those between."""
+    with _opened(name, options) as (store, project):
+        return _move(store, project, step, anyway)
+
+
+@workflow.command()
+@expanded
+def close(name: ProjectName, anyway: _Anyway = False, **options: Unpack[WorkspaceOptions]) -> int:
+    """Go to the last step. A run that is under way is cancelled."""
+    with _opened(name, options) as (store, project):
+        return _move(store, project, service.workflow_of(store, project).steps[-1], anyway)
+
+
+@workflow.command()
+@expanded
+def reopen(name: ProjectName, **options: Unpack[WorkspaceOptions]) -> None:
+    """Take a closed project back to the step that it was at."""
+    with _opened(name, options) as (store, project):
+        _show(service.reopen(store, project, local_user()))
+
+
+@workflow.command()
+@expanded
+def steps(
+    name: ProjectName,
+    names: Annotated[list[str], typer.Argument(metavar="STEP...", help="In order. The last closes the project.")],
+    **options: Unpack[WorkspaceOptions],
+) -> None:
+    """Give the project other steps."""
+    with _opened(name, options) as (store, project):
+        _show(service.set_steps(store, project, [step for given in names for step in given.split(",")]))

@@ -1,0 +1,63 @@
+"""The corrected file: each accepted correction takes its target's place."""
+
+import dataclasses
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mqmkit.core.model import CODE, Translation
+from mqmkit.formats import po, xml
+from mqmkit.formats.base import Export, Format, Original
+from mqmkit.formats.reading import listed
+from mqmkit.formats.xml import correcting, own_file
+
+KEPT = (*xml.MARKABLE, "po")  # the formats of which the user's own file is written again
+_OWN = {
+    "xliff": xml.MARKABLE,
+    "xliff12": xml.VERSION_1,
+    "xliff2": ("xliff2",),
+    "sdlxliff": ("sdlxliff",),
+    "po": ("po",),
+}
+
+
+def _fits(item: Translation) -> bool:
+    """An imported correction may have lost its codes."""
+    return item.correction is not None and item.correction.count(CODE) == item.target.count(CODE)
+
+
+def write_own(export: Export, original: Original, path: Path) -> None:
+    """One original again, with nothing changed but the corrected targets."""
+
+    def corrected() -> Iterator[Translation]:
+        return (item for item in export.translations() if _fits(item) and item.correction != item.target)
+
+    only = dataclasses.replace(export, translations=corrected)
+    if original.format == "po":
+        po.write_corrected(only, original, path)
+    else:
+        own_file.write(only, original, path, as_comments=False, kind=correcting.Correcting)
+
+
+def write(export: Export, format: Format, path: Path) -> None:
+    """In any other format, a corrected translation loses its ratings: they are of the text before."""
+
+    def corrected() -> Iterator[Translation]:
+        for item in export.translations():
+            yield replace(item, target=item.correction, correction=None, ratings=()) if _fits(item) else item
+
+    if original := xml.only_original(export, _OWN.get(format.name, ())):
+        write_own(export, original, path)
+    elif format.write:
+        format.write(dataclasses.replace(export, translations=corrected, originals=()), path)
+        if sum(original.format in KEPT for original in export.originals) > 1:
+            export.notify(f"{export.name} came from several files; write to a .zip to get each one corrected.")
+
+
+def announce(export: Export) -> None:
+    have = [(item.segment.id, _fits(item)) for item in export.translations() if item.correction is not None]
+    if unfit := [name for name, fits in have if not fits]:
+        export.notify(f"The corrections of {listed(unfit)} lack their targets' inline codes, and were left out.")
+    if not have:
+        export.notify("No correction has been accepted, so the targets are as they came.")

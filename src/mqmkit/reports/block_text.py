@@ -1,0 +1,13 @@
+"""A block of further figures, for the terminal."""
+
+from collections.abc import Sequence
+
+from mqmkit.reports.base import Block
+from mqmkit.reports.terminal import table
+
+
+def block_text(block: Block) -> str:
+    def cells(row: Sequence[str | float | None]) -> list[str]:
+        return [f"{own:.2f}" if isinstance(own, float) else "–" if own in (None, "") else str(own) for own in row]
+
+    return f"{block.title}\n{table(block.header, map(cells, block.rows))}"

@@ -1,0 +1,145 @@
+"""The Disputes page, and the API for proposals. Translators come here too, so a route may use only its remit."""
+
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
+from starlette.concurrency import run_in_threadpool
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.proposal import Status
+from mqmkit.services.access import Permission, allows
+from mqmkit.services.disputes import cases, deciding, impact, proposing, responses
+from mqmkit.services.disputes.cases import Case
+from mqmkit.services.disputes.impact import Impact
+from mqmkit.services.views import view_of
+from mqmkit.services.workflow import workflow_of
+from mqmkit.web.calls import Id, ProjectCall, on_project
+from mqmkit.web.editor.calls import Layer, remit_of
+from mqmkit.web.editor.page import catalog_of
+from mqmkit.web.openapi import returns
+from mqmkit.web.responses import Json, page
+
+router = APIRouter(tags=["Disputes"])
+API = "/api/projects/{project_id}/proposals"
+Proposing = Annotated[ProjectCall, on_project(Permission.PROPOSE)]
+Arbitrating = Annotated[ProjectCall, on_project(Permission.ARBITRATE)]
+Offset = Annotated[int, Query(ge=0, lt=2**31)]
+_PAGE = 50
+_BYTES = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
+
+
+class Remark(BaseModel):
+    comment: str = ""
+
+
+class Acceptance(Remark):
+    seen: str | None = Field(None, description="The case's `seen`, where its mark or text has changed since.")
+
+
+def _impact(call: ProjectCall) -> list[Impact]:
+    if "totals" in remit_of(call, None).hidden:
+        return []
+    return impact.impact(call.store, call.project, view_of(call.store, call.project))
+
+
+@router.get("/projects/{project_id}/disputes", include_in_schema=False)
+def disputes_page(call: Proposing, status: Status | Literal["all"] = "open", offset: Offset = 0) -> Response:
+    store, project, remit = call.store, call.project, remit_of(call, None)
+    every = cases.listed(store, remit)
+    chosen = [own for own in every if status in ("all", own.status)]
+    try:
+        rows = _impact(call)
+    except InputError:  # the dashboard says why there is no score
+        rows = []
+    setup: dict[str, Any] = {
+        "project": project.id,
+        "author": remit.author,
+        "catalog": catalog_of(project.profile),
+        "closed": project.closed,
+        "mayArbitrate": allows(call.actor, Permission.ARBITRATE, project),
+        "cases": cases.cases(store, remit, chosen[offset : offset + _PAGE]),
+    }
+    counts = Counter[str](own.status for own in every) + Counter(all=len(every))
+    paging = {"offset": offset, "size": _PAGE, "more": len(chosen) > offset + _PAGE}
+    workflow = workflow_of(store, project)
+    return page(
+        call, "disputes/page.html", setup=setup, status=status, counts=counts, rows=rows, workflow=workflow, **paging
+    )
+
+
+@router.get(API, responses=returns(list[Case]))
+def list_proposals(
+    call: Proposing,
+    status: Status | None = None,
+    position: Annotated[list[Annotated[int, Field(ge=1, lt=2**31)]] | None, Query(max_length=500)] = None,
+    offset: Offset = 0,
+    limit: Annotated[int, Query(ge=1, le=5000)] = 1000,
+) -> Json:
+    """The proposals in document order, each with its thread, its translation and its mark as it is now."""
+    remit = remit_of(call, None)
+    found = [own for own in cases.listed(call.store, remit, position) if status in (None, own.status)]
+    return Json(cases.cases(call.store, remit, found[offset : offset + limit]))
+
+
+@router.post(API, status_code=201, responses=returns(Case, 201))
+def propose(call: Proposing, request: proposing.Request, layer: Layer = None) -> Json:
+    """Propose to remove a mark, change its type or severity, delete its words (`cut`), or correct the text.
+
+    No score changes until it is accepted. Asking for what an open proposal asks for joins that one's thread.
+    """
+    return Json(proposing.propose(call.store, remit_of(call, layer), request), 201)
+
+
+@router.get(API + "/impact", responses=returns(list[Impact]))
+def get_impact(call: Proposing) -> Json:
+    """The score of each system and language before and after the decisions. Empty for one who sees only a part."""
+    return Json(_impact(call))
+
+
+@router.put(API + "/responses", responses=returns(responses.Taken), openapi_extra=_BYTES)
+async def take_responses(call: Proposing, author: str | None = None) -> Json:
+    """Make proposals of the responses in a returned Excel scorecard, whose bytes are the body.
+
+    `author` names who answered. Sending the same workbook again doubles nothing.
+    """
+    remit = responses.on_behalf(await run_in_threadpool(remit_of, call, None), author)
+    with tempfile.TemporaryDirectory(prefix="mqmkit-") as folder:
+        with (path := Path(folder, "The workbook")).open("wb") as file:
+            async for chunk in call.request.stream():
+                await run_in_threadpool(file.write, chunk)
+        read = await run_in_threadpool(lambda: call.background.spawn(responses.read_in_child, path).result())
+    return Json(await run_in_threadpool(responses.take, call.store, remit, *read))
+
+
+@router.post(API + "/{proposal_id}/comments", responses=returns(Case))
+def comment_on_proposal(call: Proposing, proposal_id: Id, body: Remark) -> Json:
+    """Add to a proposal's thread."""
+    return Json(proposing.comment(call.store, remit_of(call, None), proposal_id, body.comment))
+
+
+@router.post(API + "/{proposal_id}/withdraw", responses=returns(Case))
+def withdraw_proposal(call: Proposing, proposal_id: Id) -> Json:
+    """Take back an open proposal of your own."""
+    return Json(proposing.withdraw(call.store, remit_of(call, None), proposal_id))
+
+
+@router.post(API + "/{proposal_id}/accept", responses=returns(Case))
+def accept_proposal(call: Arbitrating, proposal_id: Id, body: Acceptance) -> Json:
+    """Apply a proposal. One with an `obstacle` is refused, and one that has `changed` needs its `seen`."""
+    return Json(deciding.accept(call.store, remit_of(call, None), proposal_id, body.comment, body.seen))
+
+
+@router.post(API + "/{proposal_id}/reject", responses=returns(Case))
+def reject_proposal(call: Arbitrating, proposal_id: Id, body: Remark) -> Json:
+    """Turn a proposal down."""
+    return Json(deciding.reject(call.store, remit_of(call, None), proposal_id, body.comment))
+
+
+@router.post(API + "/{proposal_id}/reopen", responses=returns(Case))
+def reopen_proposal(call: Arbitrating, proposal_id: Id, body: Remark) -> Json:
+    """Take a decision back, with what it changed."""
+    return Json(deciding.reopen(call.store, remit_of(call, None), proposal_id, body.comment))

@@ -1,0 +1,222 @@
+// One proposal with its thread, and what can be done with it. The Disputes page and the editor both show these.
+
+import { issueOf, spansOf } from "../editor/model.js";
+import { markLabel } from "../editor/segment.js";
+import { TextView } from "../editor/text.js";
+import { directionOf, Units } from "../editor/units.js";
+import { api, sentence } from "../lib/api.js";
+import { el, fill } from "../lib/dom.js";
+
+/** @import { Catalog } from "../editor/catalog.js" */
+/** @import { Issue, Side, Translation } from "../editor/model.js" */
+
+/** @typedef {"open" | "accepted" | "rejected" | "withdrawn"} Status */
+/**
+ * @typedef {object} Case
+ * @property {{ id: number, position: number, layer: string, kind: "remove" | "change" | "cut" | "correct",
+ *   author: string, time: number, mark: Partial<Issue> | null, tracked: boolean, response: string, status: Status,
+ *   thread: { author: string, time: number, text: string, status?: Status }[] }} proposal
+ * @property {Translation} translation
+ * @property {string} summary
+ * @property {["same" | "out" | "in", string][]} edits
+ * @property {string} obstacle
+ * @property {string} changed
+ * @property {string} seen
+ */
+/** @typedef {{ project: number, author: string, closed: boolean, mayArbitrate: boolean }} Viewer */
+/** @typedef {"accept" | "reject" | "reopen" | "withdraw" | "comments"} Act */
+
+const TONES = { open: "info", accepted: "pass", rejected: "fail", withdrawn: "" };
+
+/** @param {number} time */
+function moment(time) {
+  return new Date(time * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** @param {Status} status */
+export function statusBadge(status) {
+  return el("span", { class: `badge ${TONES[status]}` }, status);
+}
+
+/** A correction, with what goes and what comes. Its codes are the target's. @param {Case} shown */
+function difference({ edits, translation: { target, target_lang: lang = "", codes } }) {
+  const labels = [...new Units(target, lang, codes).codes.values()];
+  const parts = edits.map(([kind, text]) => {
+    if (kind !== "same") return el(kind === "in" ? "ins" : "del", {}, text);
+    return text === "\ufffc" ? el("span", { class: "code", dir: "ltr", "data-sign": labels.shift()?.label }) : text;
+  });
+  return el("div", { class: "text difference", lang, dir: directionOf(lang), translate: "no" }, parts);
+}
+
+export class CaseView {
+  /** Called when it has changed on the server. */
+  onChange = () => {};
+  /** @type {TextView[]} */
+  #texts = [];
+  #viewer;
+  #catalog;
+  #onPage;
+  #turn = Promise.resolve(true);
+  #fault = el("p", { class: "note error", role: "alert" });
+
+  /** @param {Case} shown @param {Viewer} viewer @param {Catalog} catalog @param {boolean} onPage with its texts and keys */
+  constructor(shown, viewer, catalog, onPage) {
+    this.shown = shown;
+    this.#viewer = viewer;
+    this.#catalog = catalog;
+    this.#onPage = onPage;
+    const { id } = shown.proposal;
+    this.element = el("article", {
+      class: "case card",
+      id: `case-${id}`,
+      tabindex: -1,
+      "aria-label": `Proposal ${id}`,
+    });
+    this.draft = el("textarea", {
+      rows: 1,
+      dir: "auto",
+      placeholder: "Comment",
+      "aria-label": `Comment on proposal ${id}`,
+    });
+    this.draft.addEventListener("keydown", (event) => {
+      const sends = event.key === "Enter" && !event.shiftKey;
+      if (event.isComposing || !(sends || (event.key === "Escape" && onPage))) return;
+      event.preventDefault();
+      this.element.focus({ preventScroll: true });
+      if (sends) this.act("comments");
+    });
+    this.#draw();
+  }
+
+  /** @param {Act} act */
+  can(act) {
+    const { status, author } = this.shown.proposal;
+    const { closed, mayArbitrate, author: me } = this.#viewer;
+    const possible = {
+      accept: mayArbitrate && status === "open" && !this.shown.obstacle,
+      reject: mayArbitrate && status === "open",
+      reopen: mayArbitrate && status !== "open",
+      withdraw: status === "open" && author === me,
+      comments: true,
+    };
+    return !closed && possible[act];
+  }
+
+  /** One after the other, with what was typed as the comment. Resolves to whether it was done. @param {Act} act */
+  act(act) {
+    this.#turn = this.#turn.then(() => this.#send(act));
+    return this.#turn;
+  }
+
+  /** @param {Act} act */
+  async #send(act) {
+    const comment = this.draft.value.toWellFormed();
+    if (!this.can(act) || (act === "comments" && !comment.trim())) return false;
+    const { id, position } = this.shown.proposal;
+    const proposals = `/api/projects/${this.#viewer.project}/proposals`;
+    this.element.ariaBusy = "true";
+    try {
+      this.shown = await api("POST", `${proposals}/${id}/${act}`, { comment, seen: this.shown.seen });
+      if (act !== "withdraw" && this.draft.value.toWellFormed() === comment) this.draft.value = "";
+      this.#fault.textContent = "";
+    } catch (error) {
+      this.#fault.textContent = /** @type {Error} */ (error).message;
+      /** @type {Case[]} */
+      const now = await api("GET", `${proposals}?position=${position}`).catch(() => []);
+      this.shown = now.find((own) => own.proposal.id === id) ?? this.shown;
+    }
+    this.element.ariaBusy = null;
+    this.#draw();
+    this.onChange();
+    return !this.#fault.textContent;
+  }
+
+  /** @param {Side} side @param {Issue | null} mark */
+  #text(side, mark) {
+    const { segment, target, target_lang, codes } = this.shown.translation;
+    const view =
+      side === "source"
+        ? new TextView(segment.source ?? "", segment.source_lang, segment.codes)
+        : new TextView(target, target_lang, codes);
+    if (!this.#onPage) return view;
+    view.paint(
+      mark?.side === side ? spansOf(mark).map((span) => ({ span, look: this.#catalog.lookOf(mark.severity) })) : [],
+    );
+    this.#texts.push(view);
+    return view;
+  }
+
+  /** @param {Act} act @param {string} label @param {string} key @param {string} [look] */
+  #button(act, label, key, look) {
+    const hint = this.#onPage && key && el("kbd", { "aria-hidden": "true" }, key);
+    return this.can(act) && el("button", { type: "button", class: look, onclick: () => this.act(act) }, label, hint);
+  }
+
+  #draw() {
+    const { proposal, summary, edits, obstacle, changed } = this.shown;
+    const focused = this.element.contains(document.activeElement) && document.activeElement;
+    const mark = proposal.mark && issueOf(proposal.mark);
+    for (const view of this.#texts.splice(0)) view.paint([]);
+    const texts = { source: this.#text("source", mark), target: this.#text("target", mark) };
+    const place = new URLSearchParams({ layer: proposal.layer, at: String(proposal.position) });
+    const link = el("a", { href: `/projects/${this.#viewer.project}/editor?${place}` }, `Segment ${proposal.position}`);
+    const thread = proposal.thread.map(({ author, time, text, status }) =>
+      el(
+        "li",
+        {},
+        el(
+          "span",
+          { class: "small muted" },
+          el("bdi", {}, el("b", {}, author)),
+          status && ` ${status === "open" ? "reopened" : status} it`,
+          ` · ${moment(time)}`,
+        ),
+        text && el("p", { dir: "auto" }, text),
+      ),
+    );
+    const origin = `Proposal ${proposal.id} by ${proposal.author}${proposal.response ? ", from the scorecard" : ""}`;
+    const about = el(
+      "div",
+      { class: "stack" },
+      el(
+        "header",
+        {},
+        el(this.#onPage ? "h2" : "h3", {}, summary, " ", statusBadge(proposal.status)),
+        el("p", { class: "small muted" }, this.#onPage && [link, " · "], origin),
+      ),
+      this.#onPage && el("div", { class: "texts" }, texts.source.element, texts.target.element),
+      mark &&
+        el(
+          "div",
+          { class: "mark-line" },
+          el(
+            "span",
+            { class: `mark ${this.#catalog.lookOf(mark.severity)}` },
+            markLabel(mark, this.#catalog, texts[mark.side].units),
+          ),
+          el("bdi", { class: "said" }, mark.comment),
+        ),
+      edits.length > 0 && difference(this.shown),
+      (obstacle || changed) &&
+        el("p", { class: "note warning" }, sentence(obstacle ? `it cannot be accepted: ${obstacle}` : changed)),
+    );
+    const talk = el(
+      "div",
+      { class: "stack" },
+      thread.length > 0 && el("ol", { class: "thread" }, thread),
+      this.can("comments") && el("div", { class: "reply" }, this.draft, this.#button("comments", "Send", "")),
+      this.#fault,
+      el(
+        "div",
+        { class: "row end" },
+        this.#button("withdraw", "Withdraw", "", "quiet"),
+        this.#button("reopen", "Reopen", "U"),
+        this.#button("reject", "Reject", "R"),
+        this.#button("accept", changed ? "Accept anyway" : "Accept", changed ? "" : "A", changed ? "" : "primary"),
+      ),
+    );
+    this.element.dataset.status = proposal.status;
+    fill(this.element, about, talk);
+    if (focused) (focused === this.draft ? this.draft : this.element).focus({ preventScroll: true });
+  }
+}
