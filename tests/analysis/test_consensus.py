@@ -41,6 +41,11 @@ def test_the_proposal_is_what_most_say_and_the_merged_mark_is_all_of_it():
     assert (merged.spans, merged.comment, merged.suggestion) == (((0, 20),), "a; b", None)
 
 
+def test_a_word_inside_a_long_mark_of_another_type_is_another_error():
+    assert len(lined_up([error(0, 80, type="Style")], [error(10, 12)])) == 2
+    assert len(lined_up([error(0, 80)], [error(10, 12)])) == 1
+
+
 def test_the_official_marks_are_lined_up_without_a_vote():
     groups = lined_up([error()], [], official=reviewed(error(1, 3), error(10, 12)))
     assert [(len(own.votes), own.majority, own.present.start) for own in groups] == [(1, None, 1), (0, "reject", 10)]

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mqmkit.analysis.overlap import marks_of, matched
+from mqmkit.analysis.overlap import Marks, marks_of, matched
 from mqmkit.core.model import Issue, Rating, Span
 from mqmkit.core.profile import Profile
 from mqmkit.core.spans import with_spans
@@ -39,7 +39,8 @@ def groups_of(ratings: Sequence[Rating], profile: Profile, official: Rating | No
         home: dict[int, dict[int, Issue]] = {}
         for earlier in range(at):
             for mine, theirs in matched(own, marks[earlier]).items():
-                if mine not in home and at not in (group := homes[earlier][theirs]):
+                group = homes[earlier][theirs]
+                if mine not in home and at not in group and _alike(own, mine, marks[earlier], theirs):
                     home[mine], group[at] = group, own.errors[mine]
         for mine, issue in enumerate(own.errors):
             if mine not in home:
@@ -47,6 +48,12 @@ def groups_of(ratings: Sequence[Rating], profile: Profile, official: Rating | No
         homes.append(home)
     groups = [_group(group, ratings, profile) for group in found]
     return sorted(groups, key=lambda group: (group.proposal.side != "target", group.proposal.spans))
+
+
+def _alike(a: Marks, i: int, b: Marks, j: int) -> bool:
+    """A misspelt word inside an awkward clause is another error than the clause."""
+    shared, either = (a.covered[i] & b.covered[j]).bit_count(), (a.covered[i] | b.covered[j]).bit_count()
+    return a.errors[i].type == b.errors[j].type or not shared or 4 * shared >= either
 
 
 def _group(members: dict[int, Issue], ratings: Sequence[Rating], profile: Profile) -> Group:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from pydantic import BaseModel, ConfigDict, Field
 
 from mqmkit.services import workspace
-from mqmkit.services.access import Permission, allows, require
+from mqmkit.services.access import Permission, allows, project_for
 from mqmkit.services.analyses import layers_of, systems_and_languages
 from mqmkit.services.campaigns import adjudication, links, managing, progress, samples, training
 from mqmkit.services.campaigns.progress import Status
@@ -152,8 +152,7 @@ def choose_training(call: Managing, body: TrainingChoice) -> Response:
     """Take another project's reviewed translations as the training set."""
     source = None
     if body.project is not None:
-        source = call.store, workspace.project_by_id(call.store, body.project)
-        require(call.actor, Permission.VIEW, source[1])
+        source = call.store, project_for(call.store, call.actor, Permission.VIEW, body.project)
     training.set_training(call.store, call.project, source, body.layer)
     return _changed(call)
 

@@ -223,7 +223,7 @@ function run(name, value = "") {
     if (picker.task) return;
     if (name === "comment") area.querySelector("input")?.select();
     else focus();
-    if (name === "down" || name === "up") area.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+    if (name !== "open") area.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   });
 }
 

@@ -34,7 +34,7 @@ export class CaseView {
       const text = this.texts[side]?.element;
       const marked = shown.groups.some(({ votes }) => votes.some(({ issue }) => issue.side === side));
       const cell = el("div", { class: "laned" }, text, this.#lanes[side]);
-      cell.style.setProperty("--lanes", `${marked ? shown.layers.length * LANE : 0}px`);
+      cell.style.setProperty("--lanes", `${marked ? shown.layers.length * LANE + 6 : 0}px`);
       return text && el("div", { class: side }, el("h3", { class: "small muted" }, side), cell);
     });
     fill(find("#texts"), cells);
@@ -61,7 +61,10 @@ export class CaseView {
       this.texts[side]?.paint(paints);
     }
     this.drawLanes();
-    find("#announcer").textContent = find("#errors").children[current]?.querySelector(".ruling")?.textContent ?? "";
+    const list = find("#errors");
+    const open = list.children[current];
+    find("#announcer").textContent = open?.querySelector(".ruling")?.textContent ?? "";
+    if (open instanceof HTMLElement) list.scrollTop = open.offsetTop - (list.clientHeight - open.offsetHeight) / 2;
   }
 
   drawLanes() {
