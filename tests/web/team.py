@@ -5,7 +5,7 @@ from mqmkit.store import accounts
 
 
 def account(store, role, *granted, name=None, system="", lang=""):
-    """An API token of a new user named after their role. `granted` are projects and clients. It works as a cookie too."""
+    """An API token, which works as a cookie too, of a new user. `granted` are projects and clients."""
     user, _ = users.add_user(store, name or role, role)
     with store.write() as db:
         accounts.change(db, user.id, password="no password has this hash")  # a real one takes a while

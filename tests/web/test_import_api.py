@@ -31,14 +31,14 @@ def imported(client, path, **choices):
 
 
 @pytest.fixture
-def preview(tmp_path):
+def preview(tmp_path, store):
     """What the child process does, without one."""
 
     def preview(files, **choices):
         (folder := tmp_path / "1").mkdir(exist_ok=True)
         for name, content in files.items():
             (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return wizard.preview(None, folder, list(files), ImportChoices(**choices))
+        return wizard.preview(None, store.location, folder, list(files), ImportChoices(**choices))
 
     return preview
 

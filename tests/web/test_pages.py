@@ -137,7 +137,7 @@ def test_stale_scores_history_downloads_and_deleting(page, client, store, make_p
     expect(page.get_by_role("heading", name="No projects yet")).to_be_visible()
 
 
-def test_a_profile_is_edited_as_a_tree_previewed_and_saved(page, axe, client, make_project):
+def test_a_profile_is_edited_as_a_tree_previewed_and_saved(page, axe, store, client, make_project):
     project = make_project(REVIEWED)
     page.goto("/profiles/edit")
     page.select_option("#project", str(project.id))
@@ -160,15 +160,15 @@ def test_a_profile_is_edited_as_a_tree_previewed_and_saved(page, axe, client, ma
     page.get_by_label("Save as").fill("Medical")
     button(page, "Save").click()
     expect(page.locator("#state")).to_have_text("Saved")
-    profile = profile_named("Medical")
+    profile = profile_named(store, "Medical")
     dose = profile.types['Accuracy/Mistranslation/Dose & "unit"']
     assert (dose.weight, dose.threshold, profile.types["Style/Addition"].display) == (2, 20, False)
     assert profile.severities == {"neutral": 0, "slight": 1, "major": 5, "critical": 50}
-    assert "themqm.org" in profile_text("Medical") and score(client, project.id) == 75
+    assert "themqm.org" in profile_text(store, "Medical") and score(client, project.id) == 75
 
 
-def test_a_fault_in_the_xml_leads_to_its_line_and_a_deleted_profile_comes_back(page, axe):
-    save_profile("mine", '<issues><issue type="A"/></issues>', overwrite=False)
+def test_a_fault_in_the_xml_leads_to_its_line_and_a_deleted_profile_comes_back(page, axe, store):
+    save_profile(store, "mine", '<issues><issue type="A"/></issues>', overwrite=False)
     page.expected_errors.append("status of 400")
     page.goto("/profiles/edit?name=mine")
     expect(page.locator("#tree > li")).to_have_count(1)
@@ -187,7 +187,7 @@ def test_a_fault_in_the_xml_leads_to_its_line_and_a_deleted_profile_comes_back(p
     expect(page.get_by_role("link", name="mine")).to_have_count(0)
     button(page, "Undo").click()
     expect(page.get_by_role("link", name="mine")).to_be_visible()
-    assert list(profile_named("mine").types) == ["A", "B"]
+    assert list(profile_named(store, "mine").types) == ["A", "B"]
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])

@@ -9,11 +9,11 @@ from tests.web.helpers import REVIEWED, ok, score
 STRICT = '<!-- ours -->\n<issues name="old">\n<issue type="Accuracy" weight="2"/>\n</issues>'
 
 
-def test_a_saved_profile_is_found_by_name_and_changes_no_existing_project(client, make_project):
+def test_a_saved_profile_is_found_by_name_and_changes_no_existing_project(client, store, make_project):
     ok(client.put("/api/profiles/Médical 2", json={"xml": STRICT}))
     project = make_project(REVIEWED, profile="médical 2")
     assert project.profile.name == "Médical 2"
-    assert "Médical 2 (saved)" in CliRunner().invoke(app, ["profiles"]).stdout
+    assert "Médical 2 (saved)" in CliRunner().invoke(app, ["profiles", "list", "--db", store.location]).stdout
     before = score(client, project.id)
     harsher = {"xml": STRICT.replace('name="old"', 'weight="3"')}
     assert client.put("/api/profiles/MÉDICAL 2", json=harsher).status_code == 409
@@ -23,24 +23,16 @@ def test_a_saved_profile_is_found_by_name_and_changes_no_existing_project(client
 
 
 @pytest.mark.parametrize("name", ["core", "CORE", "..%5Cup", "a:b", "nul", ".hidden", "x" * 61])
-def test_some_names_are_refused(client, own_home, name):
+def test_some_names_are_refused(client, name):
     assert client.put(f"/api/profiles/{name}", json={"xml": STRICT}).status_code == 400
-    assert not list(own_home.rglob("*.xml"))
+    assert not any(own["saved"] for own in ok(client.get("/api/profiles")))
 
 
-def test_a_fault_is_named_with_its_line_and_is_not_saved(client, own_home):
+def test_a_fault_is_named_with_its_line_and_is_not_saved(client):
     faulty = {"xml": STRICT.replace('"2"', '"heavy"')}
     assert client.post("/api/profiles/validate", json=faulty).json()["error"].startswith("XML, line 3: weight=")
     assert client.put("/api/profiles/mine", json=faulty).status_code == 400
-    assert not list(own_home.rglob("*.xml"))
-
-
-def test_a_file_that_was_broken_by_hand_can_be_opened_to_mend_it(client, own_home):
-    (own_home / "profiles").mkdir()
-    (own_home / "profiles" / "mine.xml").write_text("<issues>", encoding="utf-8")
-    assert "mine.xml, line 1" in ok(client.get("/api/profiles"))[-1]["fault"]
-    assert ok(client.get("/api/profiles/mine")) == {"xml": "<issues>"}
-    assert client.get("/projects/new").status_code == 200
+    assert not any(own["saved"] for own in ok(client.get("/api/profiles")))
 
 
 def test_a_preview_scores_under_the_edited_profile_and_stores_nothing(client, make_project):

@@ -11,13 +11,14 @@ from mqmkit.cli.inputs import for_input
 from mqmkit.cli.options import AsJson
 from mqmkit.cli.projects import summary
 from mqmkit.cli.run import mark_and_report, report_run
+from mqmkit.core.marking import MarkOptions
 from mqmkit.core.options import ImportOptions
-from mqmkit.formats.project_file import is_project_file
 from mqmkit.reports.redelivery_text import redelivery_text
 from mqmkit.reports.terminal import plural, visible
 from mqmkit.services import marking
 from mqmkit.services.inputs import Opened
 from mqmkit.services.jobs import import_files
+from mqmkit.services.marker_choice import described
 from mqmkit.services.redelivery import redelivery_of
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.workspace import open_workspace, project_by_id
@@ -28,7 +29,10 @@ def import_(
     as_json: AsJson = False,
     **options: Unpack[ImportOptions],
 ) -> int:
-    """The profile and the mode are frozen now. With --marker, the marker is assigned and run."""
+    """The profile and the mode are frozen now. With --marker, the marker is assigned and run.
+
+    What is not given here comes from the client's and the system's `mqmkit settings`.
+    """
     paths, options = for_input(files, options, ImportOptions, files_only=True)
     with open_workspace(options) as store:
         project = import_files(store, [Path(path) for path in paths], options, notify)
@@ -36,13 +40,11 @@ def import_(
         imported = visible(f"Imported {project.name}: {size}, profile {project.profile.name}, {project.mode} mode.")
         (notify if as_json else say)(imported)
         opened = Opened(store, project)
-        marker = (
-            None
-            if any(is_project_file(Path(path)) for path in paths) and "marker" not in options
-            else project.settings.marker
-        )
+        marker = project.settings.marker if "marker" in options else None
+        if project.settings.marker and not marker:
+            notify(f"Its marker is {described(project.settings.marker)}; `mqmkit run {project.name}` starts it.")
         if as_json and "previous" in options:
-            return _say_redelivery_json(opened)
+            return _say_redelivery_json(opened, marker)
         code = mark_and_report(opened, marker, as_json) if marker else 0
         if as_json and not marker:
             say_json(summary(project))
@@ -51,11 +53,11 @@ def import_(
     return code
 
 
-def _say_redelivery_json(opened: Opened) -> int:
+def _say_redelivery_json(opened: Opened, marker: MarkOptions | None) -> int:
     """One object, made after the marking, whose findings can show that changed words are wrong again."""
     store, project = opened.store, opened.project
     result, code = msgspec.to_builtins(summary(project)), 0
-    if marker := project.settings.marker:
+    if marker:
         with progress_bar() as progress:
             run = marking.mark(opened, marker, notify, progress)
         report_run(store, run)

@@ -1,11 +1,13 @@
 """`mqmkit profiles`."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
-from mqmkit.cli.console import notify, say, say_json
+from mqmkit.cli.console import say, say_json
+from mqmkit.cli.inputs import for_workspace
 from mqmkit.cli.options import AsJson, expanded
+from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.profile import Profile
 from mqmkit.core.profile_xml import profile_hash, profile_to_xml, shipped_names, shipped_xml
 from mqmkit.core.scoring import type_penalty
@@ -33,24 +35,21 @@ def _pass_rule(profile: Profile) -> str:
 @profiles.callback(invoke_without_command=True)
 def _default(context: typer.Context, as_json: AsJson = False) -> None:
     if context.invoked_subcommand is None:
-        list_(as_json=as_json)
+        list_(as_json=as_json, db=None)
 
 
 @profiles.command("list")
 @expanded
-def list_(as_json: AsJson = False) -> None:
-    """List the shipped profiles, then those that you saved in the web application."""
-    every = summaries()
+def list_(as_json: AsJson = False, **options: Unpack[WorkspaceOptions]) -> None:
+    """List the shipped profiles, then those that are saved in the workspace."""
+    every = summaries(options := for_workspace(options))
     if as_json:
         say_json(every)
         return
     rows = []
     for own in every:
-        if own.fault:
-            notify(f"Not usable: {own.fault}")
-        else:
-            profile = profile_named(own.name)
-            rows.append([own.name + " (saved)" * own.saved, str(own.types), _severities(profile), _pass_rule(profile)])
+        profile = profile_named(options, own.name)
+        rows.append([own.name + " (saved)" * own.saved, str(own.types), _severities(profile), _pass_rule(profile)])
     say(table(["Profile", "Types", "Severities", "Pass rule"], rows))
 
 
@@ -60,9 +59,10 @@ def show(
     name: _Name,
     xml: Annotated[bool, typer.Option("--xml", help="Print it as XML, to start your own from.")] = False,
     as_json: AsJson = False,
+    **options: Unpack[WorkspaceOptions],
 ) -> None:
     """Show each type with its threshold and its penalties."""
-    profile = load_profile(name)
+    profile = load_profile(name, for_workspace(options))
     if xml:
         say((shipped_xml(name) if name in shipped_names() else profile_to_xml(profile)).rstrip())
     elif as_json:
@@ -83,7 +83,7 @@ def show(
 
 @profiles.command()
 @expanded
-def validate(name: _Name) -> None:
+def validate(name: _Name, **options: Unpack[WorkspaceOptions]) -> None:
     """Check a profile. A fault is reported with its line, and exit code 2."""
-    profile = load_profile(name)
+    profile = load_profile(name, for_workspace(options))
     say(visible(f"{name} is valid: {plural(len(profile.types), 'type')}; {_severities(profile)}."))

@@ -38,7 +38,7 @@ def run(
     with open_workspace(options) as store:
         project = project_named(store, name)
         opened = Opened(store, project)
-        marker = marking.marker_for(options, project.settings.marker)
+        marker = marking.marker_for(options, project.settings.marker, project.settings.style_notes)
         terms = marking.glossary_in(options, notify)
         if replace_all and not marker:
             raise InputError(f"{name} has no marker to replace its marks with; name one with --marker")

@@ -112,6 +112,12 @@ class CheckOptions(InputOptions, MarkerOptions, TotalsOptions, GateOptions, tota
 class ImportOptions(InputOptions, MarkerOptions, total=False):
     name: Annotated[str, About("The project's name. Default: the first file's.", "NAME", _NOWHERE)]
     client: Annotated[str, About("The client whose project this is.", "NAME")]
+    profile_in_zip: Annotated[
+        str, About("The name of the profile's file in a zip. Default: as the settings say.", "NAME")
+    ]
+    refresh_on_save: Annotated[
+        Literal["on", "off"], About("Whether a save refreshes the scores. Default: as the settings say.")
+    ]
     previous: Annotated[str, About("The project that this redelivers: its reviews are kept.", "PROJECT", _NOWHERE)]
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from mqmkit.core.model import Mode, Notify, Translation, Unfinished
 from mqmkit.core.profile import Profile
 
+CATALOG_NAME = "QM_Subsegment_Issues.xml"  # of a profile in a zip, as translate5 has it
+
 
 @dataclass(frozen=True)
 class ReadOptions:

@@ -14,7 +14,7 @@ from mqmkit.core.errors import InputError
 from mqmkit.core.languages import fits, normalise
 from mqmkit.core.model import Notify, Segment, Translation
 from mqmkit.formats import companions, locale_files, plain
-from mqmkit.formats.base import Delivery, InputFile, ReadOptions
+from mqmkit.formats.base import CATALOG_NAME, Delivery, InputFile, ReadOptions
 from mqmkit.formats.columns import NoColumnsError
 from mqmkit.formats.documents import Documents, distinct_names
 from mqmkit.formats.language_names import PathLanguages, in_path
@@ -23,7 +23,6 @@ from mqmkit.formats.table import BY_NAME, LOCALE_FORMATS, ONE_LANGUAGE, READABLE
 from mqmkit.formats.text import head_of, head_text
 from mqmkit.formats.unpacking import Found, Unpacker, expanded
 
-CATALOG_NAME = "QM_Subsegment_Issues.xml"
 _HELD_BYTES = 20_000_000  # several files are looked through before they are read: up to this size, only once
 _CATALOG = re.compile(r"(?:\s|<\?[^>]*>|<!--.*?-->)*+<issues[\s>]", re.S | re.I)
 _GLOSSARY = re.compile(r"(?:.*[-_ ])?(?:glossar[y]?|termbase|terminology)(?:[-_ ].*)?\.(?:csv|tsv|xlsx?|ods)|.*\.tbx")

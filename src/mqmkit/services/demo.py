@@ -28,7 +28,7 @@ def mark_sample(opened: Opened, notify: Notify, progress: Progress = lambda run:
 def stored_sample(store: Store, notify: Notify) -> tuple[Project, jobs.Checked | None]:
     """The sample as a project, and its marking if it had none before. A child marks it: this process will serve."""
     with store.read() as db:
-        project = projects.named(db, NAME)
+        project = projects.named(db, NAME, projects.DEFAULT_CLIENT)
     project = project or jobs.import_files(store, [DELIVERY], {"name": NAME}, notify)
     if any(run.state == "done" for run in runs_of(store, project)):
         return project, None

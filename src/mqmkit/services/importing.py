@@ -14,7 +14,7 @@ from mqmkit.core.options import InputOptions, listed
 from mqmkit.core.profile import Profile
 from mqmkit.core.profile_xml import DEFAULT_PROFILE, profile_hash, shipped
 from mqmkit.core.scoring import scored
-from mqmkit.formats.base import Delivery, InputFile, ReadOptions
+from mqmkit.formats.base import CATALOG_NAME, Delivery, InputFile, ReadOptions
 from mqmkit.services.intake import Intake, place_of
 from mqmkit.services.profiles import load_profile, read_profile
 from mqmkit.services.workspace import purge
@@ -50,19 +50,21 @@ def read_options(options: InputOptions) -> ReadOptions:
     )
 
 
-def open_files(paths: list[Path], options: InputOptions, notify: Notify) -> AbstractContextManager[Delivery]:
+def open_files(
+    paths: list[Path], options: InputOptions, notify: Notify, catalog_name: str = CATALOG_NAME
+) -> AbstractContextManager[Delivery]:
     from mqmkit.formats import project_file
     from mqmkit.formats.delivery import open_delivery
 
     if len(paths) == 1 and project_file.is_project_file(paths[0]):
         return project_file.opened(paths[0], read_options(options), notify)
-    return open_delivery(paths, read_options(options), notify)
+    return open_delivery(paths, read_options(options), notify, catalog_name)
 
 
 def profile_for(delivery: Delivery, options: InputOptions) -> Profile:
     """The one that the user names, else the catalog that came with the files, else the one that all of them suit."""
     if "profile" in options:
-        return load_profile(options["profile"])
+        return load_profile(options["profile"], options)
     if delivery.catalog:
         return read_profile(delivery.catalog.path, delivery.catalog.name)
     suited = {file.profile for file in delivery.files if file.format}
@@ -90,7 +92,7 @@ def import_delivery(
     whole = bool(delivery.parts) and _is_as_written(delivery, profile, mode, options, notify)
     intake = Intake(profile, mode, options.get("default_severity"), with_history=whole)
     with store.write() as db:
-        projects.require_free(db, name)
+        projects.require_free(db, name, client)
         abandoned = projects.hidden_since(db, time.time() - _ABANDONED)
         project_id = projects.create_hidden(db, client, mode)
     try:

@@ -98,7 +98,9 @@ def _refuse_changes(project: Project, options: InputOptions) -> None:
     frozen = f"of {project.name} was frozen at import; for another, import its files again"
     if options.get("mode", project.mode) != project.mode:
         raise InputError(f"the mode ({project.mode}) {frozen}")
-    if "profile" in options and profile_hash(load_profile(options["profile"])) != profile_hash(project.profile):
+    if "profile" in options and profile_hash(load_profile(options["profile"], options)) != profile_hash(
+        project.profile
+    ):
         raise InputError(f"the profile ({project.profile.name}) {frozen}")
     if given := [name for name in _FOR_FILES if name in options]:
         raise InputError(f"{flag(given[0])} says how to read a file, and {project.name} is a project; leave it out")

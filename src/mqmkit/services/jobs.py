@@ -12,16 +12,16 @@ from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.marking import Run
 from mqmkit.core.model import MAIN, Notify
 from mqmkit.core.options import CheckOptions, ImportOptions
-from mqmkit.markers.base import Setup
-from mqmkit.services import gating, marking, redelivery
+from mqmkit.services import gating, marking
 from mqmkit.services.batches import Progress
-from mqmkit.services.importing import import_delivery, local_user, open_files, profile_for
-from mqmkit.services.inputs import Opened, default_name
+from mqmkit.services.importing import local_user
+from mqmkit.services.inputs import Opened
+from mqmkit.services.new_project import store_files
 from mqmkit.services.scoring import require_sources, scorecard
 from mqmkit.services.views import View, view_of
-from mqmkit.services.workspace import change_settings, project_by_id, project_named
+from mqmkit.services.workspace import project_by_id, project_named
 from mqmkit.store.database import Store
-from mqmkit.store.projects import DEFAULT_CLIENT, Project
+from mqmkit.store.projects import Project
 
 SAMPLE = Path(str(resources.files("mqmkit") / "sample"))
 
@@ -73,18 +73,4 @@ def check(opened: Opened, options: CheckOptions, notify: Notify, progress: Progr
 def import_files(store: Store, paths: Sequence[Path], options: ImportOptions, notify: Notify) -> Project:
     """Store files as a project, with its glossary and its marker. The marker is assigned, not yet run."""
     previous = project_named(store, options["previous"]) if "previous" in options else None
-    options = redelivery.inherited(previous, options) if previous else options
-    marker = marking.marker_for(options)
-    terms = marking.glossary_in(options, notify)
-    with open_files(list(paths), options, notify) as delivery:
-        profile = previous.profile if previous and "profile" not in options else profile_for(delivery, options)
-        if marker:
-            marking.validate(marker, Setup(profile, marker, options.get("mode", "mqm")))
-        name, client = options.get("name", default_name(paths, delivery)), options.get("client", DEFAULT_CLIENT)
-        if previous and "name" not in options:
-            name = redelivery.free_name(store, name)
-        project = import_delivery(store, delivery, name, options, notify, profile=profile, client=client)
-    marking.set_glossary(store, project, terms)
-    if previous:
-        project = redelivery.link(store, project, previous, local_user())
-    return change_settings(store, project, marker=marker) if marker else project
+    return store_files(store, paths, options, notify, local_user(), previous)

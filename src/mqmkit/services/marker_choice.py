@@ -1,16 +1,21 @@
-"""The markers that a browser may choose. It names an endpoint of this machine, and never gives an address or a key."""
+"""The markers that a browser may choose. It names an endpoint that an admin defined, and never gives an address."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+import msgspec
 from msgspec.structs import replace
 
-from mqmkit.core.errors import InputError
+from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.marking import MarkOptions
 from mqmkit.core.model import Mode, Record
 from mqmkit.markers import table
 from mqmkit.services.settings import user_settings
+from mqmkit.store import clients
+from mqmkit.store.codec import dump
+from mqmkit.store.database import Store
 
 SETTINGS = "settings"
 _OF_AN_ENDPOINT = ("provider", "base_url", "api_key_env", "model")
@@ -28,7 +33,7 @@ class MarkerChoice:
     endpoint: str | None = None  # for llm: the id of one of `endpoints`; None for the first
     model: str | None = None
     threshold: float | None = None
-    style_notes: str = ""
+    style_notes: str | None = None  # None: as the settings say
 
     __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
 
@@ -39,16 +44,61 @@ class LlmEndpoint(Record, frozen=True):
     model: str  # the one that the settings name, if any
 
 
-def endpoints() -> list[LlmEndpoint]:
-    """The one in the user's settings, then each provider whose key is in the environment."""
+class SavedEndpoint(Record, frozen=True, omit_defaults=False):
+    """It never holds a key, only the name of the variable that does."""
+
+    name: str
+    base_url: str = ""
+    provider: str = ""
+    model: str = ""
+    api_key_env: str = ""
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: value for name in _OF_AN_ENDPOINT if (value := getattr(self, name).strip())}
+
+
+def saved_endpoints(store: Store) -> list[SavedEndpoint]:
+    with store.read() as db:
+        return [msgspec.json.decode(record, type=SavedEndpoint) for record in clients.saved_endpoints(db)]
+
+
+def save_endpoint(store: Store, endpoint: SavedEndpoint) -> SavedEndpoint:
+    options = endpoint.options
+    if not re.fullmatch(r"\w[\w .-]{0,59}", endpoint.name) or endpoint.name == SETTINGS:
+        raise InputError(
+            f"an endpoint's name takes up to 60 letters, digits, spaces and hyphens, and is not {SETTINGS}"
+        )
+    if not options.keys() & {"base_url", "provider"}:
+        raise InputError("an endpoint needs an address or a provider; give one")
+    # Any other variable could be a secret of the server's, such as its database's password.
+    if not re.fullmatch(r"[A-Z0-9_]*KEY", options.get("api_key_env", "KEY")):
+        raise InputError(
+            "give the name of the variable that holds the key, not the key; it ends in KEY, as in LLM_API_KEY"
+        )
+    host_of(MarkOptions(**{"model": "any", **options}))
+    with store.write() as db:
+        clients.set_endpoint(db, endpoint.name, dump(endpoint))
+    return endpoint
+
+
+def delete_endpoint(store: Store, name: str) -> None:
+    if name not in (own.name for own in saved_endpoints(store)):
+        raise NotFoundError(f"there is no saved endpoint {name!r}; it may have been deleted")
+    with store.write() as db:
+        clients.set_endpoint(db, name, None)
+
+
+def endpoints(store: Store) -> list[LlmEndpoint]:
+    """The workspace's, then the one in the user's settings, then each provider whose key is in the environment."""
     found = []
-    for name, options in _configured().items():
+    for name, options in _configured(store).items():
         host = host_of(MarkOptions(**{"model": "any", **options}))
         found.append(LlmEndpoint(name, host, options.get("model", "")))
     return found
 
 
-def _configured() -> dict[str, dict[str, Any]]:
+def _configured(store: Store) -> dict[str, dict[str, Any]]:
     from mqmkit.markers.llm.providers import PROVIDERS
 
     own = {name: value for name, value in user_settings().items() if name in _OF_AN_ENDPOINT}
@@ -57,7 +107,8 @@ def _configured() -> dict[str, dict[str, Any]]:
         for name, provider in PROVIDERS.items()
         if provider.url and any(os.environ.get(variable, "").strip() for variable in provider.key_variables)
     }
-    return ({SETTINGS: own} if own.keys() - {"api_key_env"} else {}) | keyed
+    saved = {endpoint.name: endpoint.options for endpoint in saved_endpoints(store)}
+    return saved | ({SETTINGS: own} if own.keys() - {"api_key_env"} else {}) | keyed | saved
 
 
 def host_of(marker: MarkOptions) -> str:
@@ -67,7 +118,9 @@ def host_of(marker: MarkOptions) -> str:
     return choose_endpoint(marker, lambda message: None).host
 
 
-def marker_from(choice: MarkerChoice, mode: Mode, assigned: MarkOptions | None = None) -> MarkOptions:
+def marker_from(
+    store: Store, choice: MarkerChoice, mode: Mode, assigned: MarkOptions | None = None, style_notes: str = ""
+) -> MarkOptions:
     """What the page does not offer, such as disabled rules, is kept from the `assigned` one."""
     from mqmkit.services.marking import marker_for
 
@@ -78,15 +131,16 @@ def marker_from(choice: MarkerChoice, mode: Mode, assigned: MarkOptions | None =
     options: Any = {name: value for name, value in user_settings().items() if name not in _OF_AN_ENDPOINT}
     marker = marker_for(options, assigned or MarkOptions())
     assert marker is not None
-    endpoint = dict.fromkeys(_OF_AN_ENDPOINT) | (_endpoint(choice) if "llm" in names else {})
+    endpoint = dict.fromkeys(_OF_AN_ENDPOINT) | (_endpoint(store, choice) if "llm" in names else {})
     markers = tuple(name.lower() for name in choice.markers)
-    return replace(marker, markers=markers, threshold=choice.threshold, style_notes=choice.style_notes, **endpoint)
+    notes = style_notes if choice.style_notes is None else choice.style_notes
+    return replace(marker, markers=markers, threshold=choice.threshold, style_notes=notes, **endpoint)
 
 
-def _endpoint(choice: MarkerChoice) -> dict[str, Any]:
-    configured = _configured()
+def _endpoint(store: Store, choice: MarkerChoice) -> dict[str, Any]:
+    configured = _configured(store)
     if not (options := configured.get(choice.endpoint or next(iter(configured), ""))):
-        raise InputError("this machine has no such LLM endpoint; name one in settings.toml, or set a provider's key")
+        raise InputError("there is no such LLM endpoint; an admin can define one under Settings")
     model = (choice.model or "").strip() or options.get("model")
     if not model:
         raise InputError("an LLM marker needs a model; give its name")

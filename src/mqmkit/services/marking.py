@@ -43,13 +43,18 @@ _SAME_NAME = (
 )
 
 
-def marker_for(options: MarkerOptions, assigned: MarkOptions | None = None) -> MarkOptions | None:
-    """With `marker`, just what the options say. Without, the assigned one (if any) with the options on top."""
+def marker_for(
+    options: MarkerOptions, assigned: MarkOptions | None = None, style_notes: str = ""
+) -> MarkOptions | None:
+    """With `marker`, just what the options say. Without, the assigned one (if any) with the options on top.
+
+    `style_notes` are the project's, for a marker that is named anew.
+    """
     given: dict[str, Any] = dict(options)
     if names := tuple(name.lower() for name in listed(given.get("marker"))):
         if NONE in names and len(names) > 1:
             raise InputError("--marker none cannot be combined with a marker")
-        assigned = None if NONE in names else MarkOptions(names)
+        assigned = None if NONE in names else MarkOptions(names, style_notes=style_notes * ("llm" in names))
     if assigned is None:
         return None
     if "base_url" in given or "provider" in given:  # a key named for one endpoint never follows to another
@@ -62,7 +67,7 @@ def marker_for(options: MarkerOptions, assigned: MarkOptions | None = None) -> M
     if encoder := given.get("encoder") or os.environ.get("MQMKIT_ENCODER"):
         changes["encoder"] = str(Path(encoder).resolve())
     if "style_notes" in given:
-        changes["style_notes"] = _text_or_file(given["style_notes"])
+        changes["style_notes"] = text_or_file(given["style_notes"])
     if "no_cache" in given:
         changes["cache"] = not given["no_cache"]
     if "no_memory" in given:
@@ -70,7 +75,7 @@ def marker_for(options: MarkerOptions, assigned: MarkOptions | None = None) -> M
     return replace(assigned, **changes)
 
 
-def _text_or_file(notes: str) -> str:
+def text_or_file(notes: str) -> str:
     if os.path.isfile(notes):  # noqa: PTH113 - unlike Path's, it takes a text of any length
         from mqmkit.formats.text import open_text
 
@@ -148,7 +153,7 @@ def estimate(
 
 
 def marker_to_check_with(project: Project, options: MarkerOptions) -> MarkOptions:
-    if marker := marker_for(options, project.settings.marker or MarkOptions()):
+    if marker := marker_for(options, project.settings.marker or MarkOptions(), project.settings.style_notes):
         return marker
     raise InputError("`check` needs a marker; `mqmkit score` scores the marks that are already there")
 

@@ -38,11 +38,11 @@ def inherited(previous: Project, options: ImportOptions) -> ImportOptions:
     return {"client": previous.client, "mode": previous.mode, "unfinished": previous.settings.unfinished, **options}
 
 
-def free_name(store: Store, name: str) -> str:
+def free_name(store: Store, name: str, client: str) -> str:
     """A redelivery's file is mostly named as the first was."""
     with store.read() as db:
         names = (name if number == 1 else f"{name[:190]}-{number}" for number in count(1))
-        return next(own for own in names if not projects.named(db, own))
+        return next(own for own in names if not projects.named(db, own, client))
 
 
 def link(store: Store, project: Project, previous: Project, author: str) -> Project:

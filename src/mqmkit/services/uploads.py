@@ -4,7 +4,7 @@ import secrets
 import shutil
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
 
@@ -12,10 +12,12 @@ from mqmkit.core.errors import ConflictError, InputError, NotFoundError
 from mqmkit.core.folders import cache_folder
 from mqmkit.core.model import Record
 from mqmkit.services import wizard
-from mqmkit.services.access import Actor, Permission, require
+from mqmkit.services.access import Actor, Permission, client_for, clients_for, project_for
 from mqmkit.services.background import Background
 from mqmkit.services.children import Child
 from mqmkit.services.marker_choice import marker_from
+from mqmkit.services.marking import NONE
+from mqmkit.services.new_project import USUAL
 from mqmkit.services.wizard import ImportChoices, Preview
 from mqmkit.services.workspace import project_by_id
 from mqmkit.store import projects
@@ -32,6 +34,12 @@ class ImportStatus(Record, frozen=True):
     error: str
 
 
+def require_file_name(name: str) -> None:
+    forbidden = set(name) & set('/\\:*?"<>|') or any(letter < " " for letter in name) or name[-1:] in ". "
+    if forbidden or len(name.encode(errors="replace")) > 240 or PureWindowsPath(name).is_reserved():
+        raise InputError(f"{name[:100]!r} cannot be a file's name on every system; rename it")
+
+
 @dataclass
 class Upload:
     id: str
@@ -43,9 +51,7 @@ class Upload:
     def place_for(self, name: str) -> Path:
         """Where a file's bytes go. It counts once `add` is called."""
         self.require_idle()
-        forbidden = set(name) & set('/\\:*?"<>|') or any(letter < " " for letter in name) or name[-1:] in ". "
-        if forbidden or len(name.encode(errors="replace")) > 240 or PureWindowsPath(name).is_reserved():
-            raise InputError(f"{name[:100]!r} cannot be a file's name on every system; rename it")
+        require_file_name(name)
         if len(self.names) >= _MOST_FILES:
             raise InputError(f"an import takes up to {_MOST_FILES} files; put them in a zip")
         self.names = [own for own in self.names if own.casefold() != name.casefold()]
@@ -93,36 +99,48 @@ class Uploads:
 
     def get(self, actor: Actor, upload_id: str) -> Upload:
         upload = self._uploads.get(upload_id)
-        if upload and upload.owner == actor and (upload.importing or upload.folder.is_dir()):
+        if upload and upload.owner.user_id == actor.user_id and (upload.importing or upload.folder.is_dir()):
+            upload.owner = actor  # with the grants that they have now
             return upload
         raise NotFoundError("these files are no longer on the server; reload the page and add them again")
 
+    def _allowed(self, actor: Actor, choices: ImportChoices) -> ImportChoices:
+        """With the client filled in, once all that they name is the actor's to use."""
+        store, client = self._background.store, choices.client
+        if choices.previous is not None:
+            previous = project_for(store, actor, Permission.VIEW, choices.previous)  # its marks are copied
+            if (client := client or previous.client).casefold() != previous.client.casefold():
+                raise InputError(f"{previous.name} is a project of {previous.client}, and so must its redelivery be")
+        if not client:
+            names = [own.name for own in clients_for(store, actor, Permission.IMPORT)]
+            if projects.DEFAULT_CLIENT not in names and len(names) != 1:
+                raise InputError(f"say whose project this is; client takes {', '.join(names)}")
+            client = names[0] if len(names) == 1 else projects.DEFAULT_CLIENT
+        return replace(choices, client=client_for(store, actor, Permission.IMPORT, client).name)
+
     def preview(self, upload: Upload, choices: ImportChoices) -> Preview:
         upload.require_idle()
-        return self._background.spawn(wizard.preview, upload.folder, upload.names, choices).result()
+        arguments = (self._background.store.location, upload.folder, upload.names, self._allowed(upload.owner, choices))
+        return self._background.spawn(wizard.preview, *arguments).result()
 
     def start_import(self, upload: Upload, choices: ImportChoices) -> ImportStatus:
         """With a marker, its run starts as soon as the project is there."""
         upload.require_idle()
-        store, author = self._background.store, upload.owner.name
-        mode = choices.mode or "mqm"
-        if choices.previous is not None:
-            if not 0 < choices.previous < 2**31:
-                raise InputError("previous takes a project's id")
-            previous = project_by_id(store, choices.previous)
-            require(upload.owner, Permission.VIEW, previous)  # its marks are copied
-            mode = previous.mode
-        marker = marker_from(choices.marker, mode) if choices.marker else None
+        store, author, choices = self._background.store, upload.owner.name, self._allowed(upload.owner, choices)
+        if choices.marker and choices.marker.markers not in ([NONE], [USUAL]):
+            mode = project_by_id(store, choices.previous).mode if choices.previous else choices.mode
+            marker_from(store, choices.marker, mode or "mqm")
         with store.read() as db:
-            projects.require_free(db, (choices.name or "").strip())
+            projects.require_free(db, (choices.name or "").strip(), choices.client or "")
 
         def imported(child: Child[int]) -> None:
             if child.value:
                 shutil.rmtree(upload.folder, ignore_errors=True)
-                if marker:
-                    self._background.start(project_by_id(store, child.value), author)
+                project = project_by_id(store, child.value)
+                if choices.marker and choices.marker.markers != [NONE] and project.settings.marker:
+                    self._background.start(project, author)
 
-        arguments = (store.location, upload.folder, upload.names, choices, marker, author)
+        arguments = (store.location, upload.folder, upload.names, choices, author)
         upload.importing = self._background.spawn(wizard.import_upload, *arguments, then=imported)
         return upload.status()
 

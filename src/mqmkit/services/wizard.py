@@ -3,40 +3,55 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import chdir, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from mqmkit.core.errors import InputError
-from mqmkit.core.marking import MarkOptions
-from mqmkit.core.model import Mode, Notify, Record, Translation, Unfinished
+from mqmkit.core.model import Mode, Record, Translation, Unfinished
 from mqmkit.core.options import ImportOptions, checked
-from mqmkit.core.profile import Profile
-from mqmkit.formats.base import Delivery, InputFile
+from mqmkit.formats.base import InputFile
 from mqmkit.services.children import Reporter
-from mqmkit.services.importing import import_delivery, open_files, profile_for, read_options
+from mqmkit.services.importing import read_options
 from mqmkit.services.inputs import default_name
+from mqmkit.services.levels import Setting
 from mqmkit.services.marker_choice import MarkerChoice
+from mqmkit.services.new_project import Plan, planned, store_files
 from mqmkit.services.profiles import ProfileSummary, profile_named, summary_of
 from mqmkit.services.table_preview import TablePreview, table_preview
-from mqmkit.services.workspace import change_settings, project_by_id
+from mqmkit.services.workspace import project_by_id
 from mqmkit.store.database import Store
-from mqmkit.store.projects import DEFAULT_CLIENT
 
 FileRole = Literal["translation", "source", "reference", "glossary"]
 _LOOKED_AT = 5000  # translations
 _SHOWN = 6
 _SHOWN_CHARACTERS = 400
 _NAMED: dict[FileRole, str] = {"source": "source|src|original", "reference": "reference|ref"}
-_OPTIONS = ("sheet", "encoding", "column", "mode", "unfinished", "default_severity", "exclude_matches")
+_OPTIONS = (
+    "sheet",
+    "encoding",
+    "column",
+    "mode",
+    "unfinished",
+    "default_severity",
+    "exclude_matches",
+    "name",
+    "client",
+    "system",
+    "profile",
+    "profile_in_zip",
+    "refresh_on_save",
+)
 
 
 @dataclass(frozen=True)
 class ImportChoices:
-    """How to read an upload, and what to make of it. All that is left out is told from the files."""
+    """How to read an upload, and what to make of it. What is left out comes from the settings, or the files."""
 
     name: str | None = None
+    client: str | None = None
+    system: str | None = None  # the vendor
     roles: dict[str, FileRole] = field(default_factory=dict)  # by file name
     source_lang: str | None = None
     target_lang: str | None = None
@@ -44,11 +59,13 @@ class ImportChoices:
     column: list[str] = field(default_factory=list)  # each ROLE=COLUMN
     encoding: str | None = None
     profile: str | None = None
+    profile_in_zip: str | None = None
+    refresh_on_save: Literal["on", "off"] | None = None
     mode: Mode | None = None
     unfinished: Unfinished | None = None
     default_severity: str | None = None
     exclude_matches: int | None = None
-    marker: MarkerChoice | None = None
+    marker: MarkerChoice | None = None  # it is run; without one, that of the settings is assigned and not run
     previous: int | None = None  # the id of the project that this redelivers
 
     __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
@@ -77,6 +94,8 @@ class Sample(Record, frozen=True):
     marks: int
     without_severity: int
     profile: ProfileSummary
+    profile_origin: str
+    settings: list[Setting]
     rows: list[PreviewRow]
 
 
@@ -88,24 +107,25 @@ class Preview(Record, frozen=True):
     problem: str  # why there is no sample; other choices may put it right
 
 
-def preview(reporter: Reporter, folder: Path, names: list[str], choices: ImportChoices) -> Preview:
+def preview(reporter: Reporter, location: str, folder: Path, names: list[str], choices: ImportChoices) -> Preview:
     notes: list[str] = []
     table = sample = None
     problem = ""
-    with chdir(folder):
+    with Store(location) as store, chdir(folder):
         roles = _roles(names, choices)
         try:
-            paths, options = _options(roles, choices)
-            with open_files(paths, options, notes.append) as delivery:
+            paths, options = _options(store, roles, choices)
+            previous = project_by_id(store, choices.previous) if choices.previous else None
+            with planned(store, paths, options, previous, notes.append) as plan:
                 with suppress(InputError):  # reading it says why
-                    table = table_preview(delivery.files, read_options(options))
-                sample = _sample(delivery, paths, _profile(delivery, choices))
+                    table = table_preview(plan.delivery.files, read_options(options))
+                sample = _sample(plan, paths)
         except InputError as error:
             problem = str(error)
     return Preview(roles, table, sample, notes, problem)
 
 
-def _sample(delivery: Delivery, paths: list[Path], profile: Profile) -> Sample:
+def _sample(plan: Plan, paths: list[Path]) -> Sample:
     from mqmkit.formats.table import BY_NAME
     from mqmkit.formats.writing import spelled
 
@@ -121,6 +141,7 @@ def _sample(delivery: Delivery, paths: list[Path], profile: Profile) -> Sample:
     def distinct(values: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(filter(None, values)))
 
+    delivery, profile = plan.delivery, plan.profile
     first = list(islice(delivery.translations, _LOOKED_AT + 1))
     issues = [issue for own in first for rating in own.ratings for issue in rating.issues]
     return Sample(
@@ -134,24 +155,16 @@ def _sample(delivery: Delivery, paths: list[Path], profile: Profile) -> Sample:
         marks=len(issues),
         without_severity=sum(not issue.severity for issue in issues),
         profile=summary_of(profile, profile.name),
+        profile_origin=plan.profile_origin,
+        settings=plan.levels.listed(),
         rows=[row(own) for own in first[:_SHOWN]],
     )
 
 
 def import_upload(
-    reporter: Reporter,
-    location: str,
-    folder: Path,
-    names: list[str],
-    choices: ImportChoices,
-    marker: MarkOptions | None,
-    author: str,
+    reporter: Reporter, location: str, folder: Path, names: list[str], choices: ImportChoices, author: str
 ) -> int:
     """Returns the project's id."""
-    from mqmkit.services import redelivery
-    from mqmkit.services.marking import glossary_in, set_glossary
-
-    notify: Notify = reporter.notify
 
     def counted(translations: Iterable[Translation]) -> Iterator[Translation]:
         for count, translation in enumerate(translations):
@@ -160,25 +173,11 @@ def import_upload(
             yield translation
 
     with Store(location) as store, chdir(folder):
-        paths, options = _options(_roles(names, choices), choices)
+        paths, options = _options(store, _roles(names, choices), choices)
         previous = project_by_id(store, choices.previous) if choices.previous else None
-        options = redelivery.inherited(previous, options) if previous else options
-        terms, client = glossary_in(options, notify), options.get("client", DEFAULT_CLIENT)
-        with open_files(paths, options, notify) as delivery:
-            name = (choices.name or "").strip() or redelivery.free_name(store, default_name(paths, delivery))
-            profile = previous.profile if previous and not choices.profile else _profile(delivery, choices)
-            delivery = replace(delivery, translations=counted(delivery.translations))
-            project = import_delivery(
-                store, delivery, name, options, notify, profile=profile, client=client, author=author
-            )
-        set_glossary(store, project, terms)
-        if previous:
-            project = redelivery.link(store, project, previous, author)
-        return change_settings(store, project, marker=marker).id if marker else project.id
-
-
-def _profile(delivery: Delivery, choices: ImportChoices) -> Profile:
-    return profile_named(choices.profile) if choices.profile else profile_for(delivery, {})
+        return store_files(
+            store, paths, options, reporter.notify, author, previous, choices.marker, counted, numbered=True
+        ).id
 
 
 def _roles(names: list[str], choices: ImportChoices) -> dict[str, FileRole]:
@@ -205,11 +204,15 @@ def _roles(names: list[str], choices: ImportChoices) -> dict[str, FileRole]:
     return roles
 
 
-def _options(roles: dict[str, FileRole], choices: ImportChoices) -> tuple[list[Path], ImportOptions]:
+def _options(store: Store, roles: dict[str, FileRole], choices: ImportChoices) -> tuple[list[Path], ImportOptions]:
     def having(role: FileRole) -> list[Path]:
         return [Path(name) for name, own in roles.items() if own == role]
 
-    options: dict[str, Any] = {name: value for name in _OPTIONS if (value := getattr(choices, name)) not in ("", [])}
+    options: dict[str, Any] = {
+        name: value for name in _OPTIONS if (value := _trimmed(getattr(choices, name))) not in ("", [])
+    }
+    if options.get("profile"):
+        profile_named(store, options["profile"])  # or it would be taken for a path
     for role in _NAMED:
         if len(files := having(role)) > 1:
             raise InputError(f"{files[0]} and {files[1]} are both set as the {role}; only one file can be")
@@ -218,6 +221,10 @@ def _options(roles: dict[str, FileRole], choices: ImportChoices) -> tuple[list[P
         raise InputError("no file holds the translations; add one, or say which file does")
     options |= {"source_lang": _language(choices.source_lang), "target_lang": _language(choices.target_lang)}
     return having("translation"), checked(options | {"glossary": having("glossary")}, ImportOptions)
+
+
+def _trimmed(value: object) -> object:
+    return value.strip() if isinstance(value, str) else value
 
 
 def _language(typed: str | None) -> str | None:

@@ -32,9 +32,7 @@ def remove(db: Db, client_id: int) -> None:
 
 def settings_of(db: Db, client_id: int | None) -> dict[str, str]:
     """Each value as JSON. None stands for the system."""
-    return {
-        name: value for name, value in db.execute(select(*settings.c["name", "value"]).filter_by(client_id=client_id))
-    }
+    return dict(db.execute(select(settings.c.name, settings.c.value).filter_by(client_id=client_id)).all())
 
 
 def set_setting(db: Db, client_id: int | None, name: str, value: str | None) -> None:

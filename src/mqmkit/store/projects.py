@@ -8,7 +8,7 @@ from typing import Any, Literal
 import msgspec
 from sqlalchemy import Row, delete, insert, select, update
 
-from mqmkit.core.errors import ConflictError, NotFoundError
+from mqmkit.core.errors import ConflictError, InputError, NotFoundError
 from mqmkit.core.marking import MarkOptions
 from mqmkit.core.model import Mode, Record, Term, Unfinished
 from mqmkit.core.profile import Profile
@@ -32,6 +32,8 @@ class Settings(Record, frozen=True):
     refresh_on_save: bool = True
     annotator: str = ""  # the project is this person's part of another, to be merged back there
     track_changes: bool = False  # a reviewer's deletion of a mark is a proposal
+    style_notes: str = ""  # for an LLM marker that is assigned with none of its own
+    origins: tuple[tuple[str, str, str], ...] = ()  # each setting, its value at import, and the level that gave it
     blind: bool = False  # a campaign is open: people's layers must reach nobody else, not even through a marker
 
 
@@ -68,9 +70,17 @@ def get(db: Db, project_id: int, *, lock: bool = False) -> Project:
     raise NotFoundError("there is no such project; it may have been deleted")
 
 
-def named(db: Db, name: str) -> Project | None:
-    row = db.execute(_ALL.where(projects.c.name == name)).first()
-    return _project(row) if row else None
+def named(db: Db, name: str, client: str | None = None) -> Project | None:
+    """Two clients may each have a project of one name. `CLIENT/NAME` then tells them apart."""
+    if client is not None:
+        rows = db.execute(_ALL.where(projects.c.name == name, clients.c.name == client)).all()
+    else:
+        in_full = _ALL.where(clients.c.name + "/" + projects.c.name == name)
+        rows = db.execute(in_full).all() or db.execute(_ALL.where(projects.c.name == name)).all()
+    if len(rows) > 1:
+        choices = " or ".join(sorted(f"{row.client}/{row.name}" for row in rows))
+        raise InputError(f"several clients have a project named {name!r}; write {choices}")
+    return _project(rows[0]) if rows else None
 
 
 def published(db: Db) -> list[Project]:
@@ -86,14 +96,16 @@ def create_hidden(db: Db, client: str, mode: Mode) -> int:
     return int(db.execute(insert(projects).values(row).returning(projects.c.id)).scalar_one())
 
 
-def require_free(db: Db, name: str) -> None:
-    if named(db, name):
+def require_free(db: Db, name: str, client: str) -> None:
+    if named(db, name, client):
         raise ConflictError(f"there is already a project named {name!r}; choose another name, or delete that one")
 
 
 def publish(db: Db, project_id: int, name: str, profile: Profile, settings: Settings, size: int) -> Project:
     lock_workspace(db)
-    require_free(db, name)
+    require_free(
+        db, name, db.execute(select(clients.c.name).join(projects).where(projects.c.id == project_id)).scalar_one()
+    )
     _set(db, project_id, name=name, profile=profile_to_xml(profile), settings=dump(settings), size=size)
     return get(db, project_id)
 

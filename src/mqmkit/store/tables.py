@@ -14,6 +14,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    UniqueConstraint,
 )
 
 REVISION = "0001"  # the newest migration
@@ -53,7 +54,7 @@ projects = Table(
     "projects",
     metadata,
     serial(),
-    Column("name", Text, unique=True),  # null while the project is hidden: being imported or deleted
+    Column("name", Text),  # null while the project is hidden: being imported or deleted
     Column("client_id", Integer, ForeignKey("clients.id"), nullable=False),
     required("profile"),
     required("mode"),
@@ -61,6 +62,7 @@ projects = Table(
     required("size", Integer),
     required("created", Double),
     Column("parent_id", Integer, ForeignKey("projects.id", ondelete="CASCADE")),  # of a desk (store/campaigns.py)
+    UniqueConstraint("name", "client_id"),  # or a refused name would tell what another client has
     sqlite_autoincrement=True,  # caches are keyed by id, so none is ever reused
 )
 

@@ -1,5 +1,6 @@
 """Put the application together."""
 
+import logging
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,13 +12,15 @@ from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
 
 from mqmkit.core.errors import ConflictError, InputError, MqmkitError, NotFoundError
-from mqmkit.services.access import ForbiddenError
+from mqmkit.services.access import ForbiddenError, Permission, allows
 from mqmkit.services.background import Background
+from mqmkit.services.signing_in import TooManyAttemptsError
 from mqmkit.services.uploads import Uploads
-from mqmkit.store.database import Store
+from mqmkit.store.database import Store, StoreError
 from mqmkit.web.calls import rule_of
 from mqmkit.web.guard import Guard
 from mqmkit.web.responses import Json, refusal
+from mqmkit.web.site import Site
 
 # In the order in which they are tried: /projects/new comes before /projects/{project_id}.
 ROUTERS = (
@@ -33,33 +36,43 @@ ROUTERS = (
     "mqmkit.web.routes.downloads",
     "mqmkit.web.routes.merging",
     "mqmkit.web.routes.profiles",
+    "mqmkit.web.team",
     "mqmkit.web.routes.docs",
 )
-_STATUS = ((ForbiddenError, 403), (NotFoundError, 404), (ConflictError, 409), (InputError, 400), (MqmkitError, 503))
+_STATUS = (
+    (ForbiddenError, 403),
+    (TooManyAttemptsError, 429),
+    (NotFoundError, 404),
+    (ConflictError, 409),
+    (InputError, 400),
+    (MqmkitError, 503),
+)
 
 
 def routers() -> list[APIRouter]:
     return [import_module(name).router for name in ROUTERS]
 
 
-def create_app(store: Store, secret: str, tickets: set[str] | None = None) -> FastAPI:
-    """`secret` signs the local user in, and each of the `tickets` does so once."""
+def create_app(store: Store, secret: str | None, tickets: set[str] | None = None, url: str | None = None) -> FastAPI:
+    """`secret` signs the local user in, and each of the `tickets` does so once. With a `url`, neither does."""
     app = FastAPI(
         lifespan=_lifespan,
         openapi_url=None,
         default_response_class=Json,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.store = store
+    app.state.store, app.state.site = store, Site(secret, url)
     app.state.background = Background(store)
     app.state.uploads = Uploads(app.state.background)
+    public = set()
     for router in routers():
-        for route in router.routes:
-            rule_of(route)
+        public |= {
+            getattr(route, "path", "") for route in router.routes if rule_of(route).permission is Permission.SIGN_IN
+        }
         app.include_router(router)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain, which browsers refuse
     app.mount("/static", StaticFiles(packages=[("mqmkit.web", "static")]))
-    app.add_middleware(Guard, secret=secret, tickets=tickets or set())
+    app.add_middleware(Guard, site=app.state.site, tickets=tickets or set(), public=public)
     for kind in (MqmkitError, OSError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _refuse)
     return app
@@ -73,6 +86,9 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, StoreError) and not allows(request.state.actor, Permission.ADMINISTER):
+        logging.getLogger(__name__).error("the database failed", extra={"cause": str(error)})  # it says where that is
+        return refusal(request, 503, "the server could not use its database, so nothing was stored; try again")
     if isinstance(error, MqmkitError):
         return refusal(request, next(status for kind, status in _STATUS if isinstance(error, kind)), str(error))
     if isinstance(error, RequestValidationError):

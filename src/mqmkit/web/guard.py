@@ -1,22 +1,29 @@
 """What every request passes first: the right Host and Origin, a sign-in, a bounded body. It adds the headers too."""
 
+import logging
 import re
+import time
 from urllib.parse import urlencode
 
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mqmkit.core import limits
-from mqmkit.services.access import identify
+from mqmkit.services.access import STRANGER, identify
 from mqmkit.services.campaigns.links import home_of
-from mqmkit.web.responses import refusal
+from mqmkit.services.users import has_accounts
+from mqmkit.store.database import StoreError
+from mqmkit.web.calls import Call
+from mqmkit.web.responses import page, refusal, wants_json
+from mqmkit.web.site import Site
 
 BODY_BYTES = 4_000_000
+HEALTH = "/health"
 _UPLOAD = re.compile(r"/api/uploads/[^/]+/files/.+")
-_LOOPBACK = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::(\d{1,5}))?")
-_COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
+_COOKIE_DAYS = 400  # the longest that browsers allow
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -28,74 +35,118 @@ _HEADERS = [
     (b"cross-origin-opener-policy", b"same-origin"),
     (b"cross-origin-resource-policy", b"same-origin"),
 ]
+_ONLY_TLS = (b"strict-transport-security", b"max-age=31536000")
+_log = logging.getLogger(__name__)
 
 
 class Guard:
-    """`tickets` are tokens that sign the local user in once: other users can read a browser's command line."""
+    """`tickets` are tokens that sign the local user in once: other users can read a browser's command line.
 
-    def __init__(self, app: ASGIApp, secret: str, tickets: set[str]) -> None:
-        self._app, self._secret, self._tickets = app, secret, tickets
+    `public` are the paths whose rule lets a stranger in.
+    """
+
+    def __init__(self, app: ASGIApp, site: Site, tickets: set[str], public: set[str]) -> None:
+        self._app, self._site, self._tickets, self._public = app, site, tickets, public
+        self._headers = [*_HEADERS, _ONLY_TLS] if site.secure else _HEADERS
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        static = scope["path"].startswith("/static/")
+        static, began, status = scope["path"].startswith("/static/"), time.perf_counter(), 500
 
         async def send_with_headers(message: Message) -> None:
+            nonlocal status
             if message["type"] == "http.response.start":
-                caching = (b"cache-control", b"no-cache" if static else b"no-store")
-                message["headers"] = [*message.get("headers", ()), *_HEADERS, caching]
+                status, caching = message["status"], (b"cache-control", b"no-cache" if static else b"no-store")
+                message["headers"] = [*message.get("headers", ()), *self._headers, caching]
             await send(message)
 
         request = Request(scope)
+        request.state.actor = STRANGER
         limit = limits.FILE_BYTES if _UPLOAD.fullmatch(scope["path"]) else BODY_BYTES
-        answer = self._answer(request, static, limit) or self._app
-        await answer(scope, _bounded(receive, limit), send_with_headers)
+        probe = scope["path"] == HEALTH  # a load balancer asks at any address
+        try:
+            answer = None if probe else self._foreign(request)
+            if not (answer or static or probe):
+                answer = await run_in_threadpool(self._admit, request, limit)
+            await (answer or self._app)(scope, _bounded(receive, limit), send_with_headers)
+        finally:
+            if not (static or probe):  # without the query, which may hold a link's token or a client's text
+                asked = {"method": request.method, "path": scope["path"], "status": status}
+                who = {"user": request.state.actor.name or None, "address": address_of(request)}
+                _log.info("request", extra=asked | who | {"ms": round(1000 * (time.perf_counter() - began), 1)})
 
-    def _answer(self, request: Request, static: bool, limit: int) -> Response | None:
-        """None lets the request through."""
+    def _foreign(self, request: Request) -> Response | None:
+        """Refuses another site's name, and what another site's page sends: that is the protection from CSRF."""
         headers = request.headers
-        host = headers.get("host", "").lower()
-        if not (address := _LOOPBACK.fullmatch(host)):
-            return refusal(request, 403, "this server answers only at 127.0.0.1 and localhost; use the printed link")
+        if not (origin := self._site.origin_of(request)):
+            where = self._site.url or "127.0.0.1 and localhost; to share it, start it with --url"
+            return refusal(request, 403, f"this server answers only at {where}")
         # Another port of this machine is the same site, so SameSite alone would let its pages through.
         followed_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
         from_elsewhere = headers.get("sec-fetch-site") in ("same-site", "cross-site") and not followed_link
-        if from_elsewhere or headers.get("origin", f"http://{host}") != f"http://{host}":
-            return refusal(request, 403, "this request came from another site's page, and is refused")
-        if static:
-            return None
-        cookie = f"mqmkit-{address[1] or 80}"  # browsers keep cookies by host alone
-        if request.method == "GET" and (token := request.query_params.get("token")):
-            return self._sign_in(request, token, cookie)
-        scheme, _, bearer = headers.get("authorization", "").partition(" ")
-        credential = bearer.strip() if scheme.lower() == "bearer" else request.cookies.get(cookie, "")
-        if not (actor := identify(credential, self._secret, request.app.state.store)):
-            return _not_signed_in(request)
-        if actor.linked_to and request.scope["path"] == "/":
+        if from_elsewhere or headers.get("origin", origin) != origin:
+            return refusal(request, 403, f"this request did not come from a page of {origin}, and is refused")
+        if self._site.url:  # so that redirects and printed addresses are the public ones, whatever a proxy passes on
+            request.scope["scheme"], host = origin.split("://")
+            request.scope["headers"] = [(b"host", host.encode()), *(own for own in headers.raw if own[0] != b"host")]
+        return None
+
+    def _admit(self, request: Request, limit: int) -> Response | None:
+        """None lets the request through."""
+        site, path = self._site, request.scope["path"]
+        try:
+            if request.method == "GET" and (token := request.query_params.get("token")):
+                return self._follow_link(request, token)
+            actor = identify(site.credential(request), site.secret_for(request), request.app.state.store)
+            if not actor and path not in self._public:
+                return self._not_signed_in(request)
+        except StoreError as error:
+            _log.error("the database cannot be reached", extra={"cause": str(error)})
+            return refusal(request, 503, "the server cannot reach its database; try again in a moment")
+        request.state.actor = actor = actor or STRANGER
+        if actor.linked_to and path == "/":
             return RedirectResponse(home_of(actor.linked_to), 303)
-        request.state.actor = actor
-        length = headers.get("content-length", "")
+        length = request.headers.get("content-length", "")
         return refusal(request, 413, _too_large(limit)) if length.isdecimal() and int(length) > limit else None
 
-    def _sign_in(self, request: Request, token: str, cookie: str) -> Response:
-        if token in self._tickets:
-            self._tickets.remove(token)
-            token = self._secret
-        if not identify(token, self._secret, request.app.state.store):
-            return _not_signed_in(request)
+    def _follow_link(self, request: Request, token: str) -> Response:
+        """Never an account's secret: a link with one could sign someone in as another without their noticing."""
+        secret = self._site.secret_for(request)
+        if secret and token in self._tickets:
+            self._tickets.discard(token)
+            token = secret
+        actor = identify(token, secret, request.app.state.store)
+        if not actor or actor.user_id:
+            return self._not_signed_in(request, by_link=True)
         rest = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != "token"])
-        response = RedirectResponse(request.url.replace(query=rest), 303)
-        response.set_cookie(cookie, token, max_age=_COOKIE_SECONDS, httponly=True, samesite="lax")
+        response = RedirectResponse(Request(request.scope).url.replace(query=rest), 303)
+        return self._site.set_cookie(request, response, token, _COOKIE_DAYS)
+
+    def _not_signed_in(self, request: Request, *, by_link: bool = False) -> Response:
+        """Where there are accounts, the page that was asked for shows the form, and loads again after it."""
+        store = request.app.state.store
+        accounts = not by_link and has_accounts(store)
+        if accounts:
+            remedy = "sign in again, or send an API token that is still valid"
+        elif self._site.url:
+            remedy = "this link no longer works, so ask your campaign's manager for a new one"
+        elif not self._site.secret_for(request):
+            remedy = "behind a proxy only accounts get in, so start `mqmkit serve` with --url"
+        else:
+            remedy = "open the link that `mqmkit serve` printed, or ask your campaign's manager for a new one"
+        if accounts and not wants_json(request):
+            response: Response = page(Call(request, store, STRANGER), "team/signin.html")
+        else:
+            response = refusal(request, 401, f"you are not signed in; {remedy}")
+        response.status_code, response.headers["www-authenticate"] = 401, "Bearer"
         return response
 
 
-def _not_signed_in(request: Request) -> Response:
-    remedy = "open the link that `mqmkit serve` printed, or ask your campaign's manager for a new one"
-    response = refusal(request, 401, f"you are not signed in; {remedy}")
-    response.headers["www-authenticate"] = "Bearer"
-    return response
+def address_of(request: Request) -> str:
+    """Where it came from. The server has already asked a trusted proxy."""
+    return request.client.host if request.client else ""
 
 
 def _too_large(limit: int) -> str:

@@ -24,11 +24,13 @@ WORKSPACE = (
     Entry("Profiles", "/profiles", Permission.VIEW_PROFILES),
     Entry("Users", "/users", Permission.ADMINISTER),
     Entry("Settings", "/settings", Permission.ADMINISTER),
+    Entry("Automation", "/automation", Permission.ADMINISTER),
     Entry("API", "/docs", Permission.ENTER),
 )
 PROJECT = (
     Entry("Dashboard", "", Permission.VIEW),
     Entry("Editor", "/editor", Permission.OPEN_EDITOR),
+    Entry("Disputes", "/disputes", Permission.PROPOSE),
     Entry("Quality", "/quality", Permission.VIEW),
     Entry("Campaign", "/campaign", Permission.MANAGE),
     Entry("Analysis", "/analysis", Permission.VIEW),

@@ -10,7 +10,9 @@ from mqmkit.core.version import VERSION
 from mqmkit.web.responses import Problem
 
 _RETURNED: list[Any] = [Problem]
-_ABOUT = "All that the pages do, scripts can do. Send the token of the printed link as `Authorization: Bearer TOKEN`."
+_ABOUT = (
+    "All that the pages do, scripts can do. Send an API token, or the printed link's, as `Authorization: Bearer TOKEN`."
+)
 
 
 def returns(kind: Any, status: int = 200) -> dict[int | str, dict[str, Any]]:

@@ -48,17 +48,27 @@ def page(call: Call, template: str, **context: Any) -> HTMLResponse:
         "actor": call.actor,
         "project": project,
         "may": partial(allows, call.actor, project=project),
-        "workspace_links": navigation.links(navigation.WORKSPACE, call.actor, None, path),
+        "workspace_links": navigation.links(navigation.WORKSPACE, call.actor, None, path)[: 1 if project else None],
         "project_links": navigation.links(navigation.PROJECT, call.actor, project, path) if project else [],
     }
     return HTMLResponse(templates.get_template(template).render(frame | context, version=VERSION))
 
 
+def wants_json(request: Request) -> bool:
+    """The API does, but not a browser that follows a link into it, as for a download."""
+    return bool(request.scope["path"].startswith("/api/") and request.headers.get("sec-fetch-dest") != "document")
+
+
 def refusal(request: Request, status: int, message: str) -> Response:
-    """JSON for the API, and a page for a browser that follows a link, a download's too."""
-    if request.scope["path"].startswith("/api/") and request.headers.get("sec-fetch-dest") != "document":
+    if wants_json(request):
         return Json(Problem(message), status)
-    frame: dict[str, Any] = {"project": None, "workspace_links": [], "project_links": [], "version": VERSION}
+    frame: dict[str, Any] = {
+        "actor": None,
+        "project": None,
+        "workspace_links": [],
+        "project_links": [],
+        "version": VERSION,
+    }
     heading = _HEADINGS.get(status, HTTPStatus(status).phrase.capitalize())
     html = templates.get_template("error.html").render(frame, status=status, heading=heading, message=message)
     return HTMLResponse(html, status)

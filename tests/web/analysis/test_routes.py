@@ -52,7 +52,7 @@ def test_downloads(client, study):
 def test_thresholds_are_saved_under_a_new_name_only(client, study):
     url = f"/api/projects/{study.id}/analysis/markers/profile"
     assert client.post(url, json={"name": "ours"}).json() == {"name": "ours", "changes": {WRONG: 61}}
-    assert load_profile("ours").types[WRONG].threshold == 61
+    assert load_profile("ours", client.app.state.store).types[WRONG].threshold == 61
     assert [client.post(url, json={"name": name}).status_code for name in ("ours", "core", "../x")] == [409, 400, 400]
 
 

@@ -15,7 +15,6 @@ from mqmkit.analysis.evaluation import Evaluation
 from mqmkit.analysis.statistics import Statistics
 from mqmkit.core.model import Record, Translation
 from mqmkit.core.profile_xml import profile_to_xml
-from mqmkit.services import access
 from mqmkit.services.access import Permission
 from mqmkit.services.analyses import disagreements_of
 from mqmkit.services.apart import write_apart
@@ -76,12 +75,15 @@ def get_evaluation(call: Viewing, choices: Chosen) -> Json:
 
 
 @router.post("/markers/profile", status_code=201, responses=returns(SavedThresholds, 201))
-def save_thresholds(call: Viewing, choices: Chosen, new: NewProfile) -> Json:
+def save_thresholds(
+    call: Annotated[ProjectCall, on_project(Permission.EDIT_PROFILES)], choices: Chosen, new: NewProfile
+) -> Json:
     """Save the project's profile with the supported thresholds, under a new name. The project keeps its own."""
-    access.require(call.actor, Permission.EDIT_PROFILES)
     result = evaluated(call, choices)
     xml = profile_to_xml(tuned_profile(call.project, result, call.project.profile.name))
-    return Json(SavedThresholds(save_profile(new.name.strip(), xml, overwrite=False).name, result.changes), 201)
+    return Json(
+        SavedThresholds(save_profile(call.store, new.name.strip(), xml, overwrite=False).name, result.changes), 201
+    )
 
 
 @router.get("/comparison", responses=returns(Comparison))

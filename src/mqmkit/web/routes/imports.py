@@ -9,9 +9,10 @@ from starlette.requests import ClientDisconnect
 
 from mqmkit.core.model import Record
 from mqmkit.services import profiles
-from mqmkit.services.access import Permission
+from mqmkit.services.access import Permission, clients_for
 from mqmkit.services.uploads import ImportStatus, Upload, Uploads
 from mqmkit.services.wizard import ImportChoices, Preview
+from mqmkit.store.projects import DEFAULT_CLIENT
 from mqmkit.web.calls import Call, on_workspace
 from mqmkit.web.display import without_flags
 from mqmkit.web.openapi import returns
@@ -42,9 +43,16 @@ def _status(status: ImportStatus, code: int = 200) -> Json:
 
 
 @router.get("/projects/new", include_in_schema=False)
-def wizard_page(call: Importing) -> Response:
-    usable = [own for own in profiles.summaries() if not own.fault]
-    return page(call, "wizard.html", profiles=usable, projects=visible_projects(call), **llm_context())
+def wizard_page(call: Importing, client: str = DEFAULT_CLIENT) -> Response:
+    return page(
+        call,
+        "wizard.html",
+        profiles=profiles.profile_names(call.store),
+        projects=visible_projects(call),
+        clients=clients_for(call.store, call.actor, Permission.IMPORT),
+        chosen_client=client,
+        **llm_context(call),
+    )
 
 
 @router.post("/api/uploads", status_code=201, responses=returns(NewUpload, 201))

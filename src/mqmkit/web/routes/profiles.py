@@ -33,21 +33,21 @@ class ProfileToSave:
 
 @router.get("/profiles", include_in_schema=False)
 def profiles_page(call: Reading) -> Response:
-    return page(call, "profiles.html", profiles=profiles.summaries())
+    return page(call, "profiles.html", profiles=profiles.summaries(call.store))
 
 
 @router.get("/profiles/edit", include_in_schema=False)
 def profile_page(call: Reading, name: str = DEFAULT_PROFILE, project: int | None = None) -> Response:
     """With `project`, the page starts from that project's frozen profile, which it asks the API for."""
-    profiles.profile_text(name)
-    saved = project is None and any(own.saved and own.name == name for own in profiles.summaries())
+    profiles.profile_text(call.store, name)
+    saved = project is None and any(own.saved and own.name == name for own in profiles.summaries(call.store))
     return page(call, "profile.html", name=name, saved=saved, origin=project, projects=visible_projects(call))
 
 
 @router.get("/api/profiles", responses=returns(list[ProfileSummary]))
 def list_profiles(call: Reading) -> Json:
     """The shipped profiles, then the saved ones."""
-    return Json(profiles.summaries())
+    return Json(profiles.summaries(call.store))
 
 
 @router.post("/api/profiles/validate", responses=returns(ProfileSummary))
@@ -60,21 +60,21 @@ def validate_profile(call: Reading, profile: ProfileXml) -> Json:
 @router.get("/api/profiles/{name}", responses=returns(ProfileXml))
 def get_profile(call: Reading, name: str) -> Json:
     """A shipped or saved profile's XML."""
-    return Json(ProfileXml(profiles.profile_text(name)))
+    return Json(ProfileXml(profiles.profile_text(call.store, name)))
 
 
 @router.put("/api/profiles/{name}", responses=returns(ProfileSummary))
 def save_profile(call: Editing, name: str, profile: ProfileToSave) -> Json:
     """Save a profile for new projects. Existing ones keep their frozen copy."""
-    saved = profiles.save_profile(name, profile.xml, overwrite=profile.overwrite)
+    saved = profiles.save_profile(call.store, name, profile.xml, overwrite=profile.overwrite)
     return Json(profiles.summary_of(saved, saved.name))
 
 
 @router.delete("/api/profiles/{name}", responses=returns(ProfileXml))
 def delete_profile(call: Editing, name: str) -> Json:
     """Delete a saved profile. The answer is its XML, to save again."""
-    deleted = ProfileXml(profiles.profile_text(name))
-    profiles.delete_profile(name)
+    deleted = ProfileXml(profiles.profile_text(call.store, name))
+    profiles.delete_profile(call.store, name)
     return Json(deleted)
 
 

@@ -4,11 +4,12 @@ from dataclasses import asdict, dataclass
 from typing import Annotated, ClassVar, Literal
 
 from fastapi import APIRouter, Response
+from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.marking import MarkOptions
 from mqmkit.core.model import Mode, Record, Unfinished
-from mqmkit.services import workspace
+from mqmkit.services import levels, workspace
 from mqmkit.services.access import Permission, allows
 from mqmkit.store.projects import Project
 from mqmkit.web.calls import Call, Entering, Managing, ProjectCall, Viewing, on_project
@@ -30,6 +31,8 @@ class ProjectSummary(Record, frozen=True):
     unfinished: Unfinished
     refresh_on_save: bool
     marker: MarkOptions | None
+    track_changes: bool
+    closed: bool
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class SettingsChange:
     scored: Literal["main", "people"] | None = None
     unfinished: Unfinished | None = None
     refresh_on_save: bool | None = None
+    track_changes: bool | None = None
 
     __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
 
@@ -45,23 +49,44 @@ def summary(project: Project) -> ProjectSummary:
     own = project.settings
     frozen = (project.size, project.profile.name, project.mode, project.created)
     return ProjectSummary(
-        project.id, project.name, project.client, *frozen, own.scored, own.unfinished, own.refresh_on_save, own.marker
+        project.id,
+        project.name,
+        project.client,
+        *frozen,
+        own.scored,
+        own.unfinished,
+        own.refresh_on_save,
+        own.marker,
+        own.track_changes,
+        project.closed,
     )
 
 
 def visible_projects(call: Call) -> list[ProjectSummary]:
-    every = reversed(workspace.all_projects(call.store))
-    return [summary(project) for project in every if allows(call.actor, Permission.OPEN_EDITOR, project)]
+    """One who sees only their part of a project learns nothing of its marker."""
+    return [
+        summary(project) if allows(call.actor, Permission.VIEW, project) else replace(summary(project), marker=None)
+        for project in reversed(workspace.all_projects(call.store))
+        if allows(call.actor, Permission.OPEN_EDITOR, project)
+    ]
 
 
 @router.get("/", include_in_schema=False)
 def projects_page(call: Entering) -> Response:
-    return page(call, "projects.html", projects=visible_projects(call))
+    projects = visible_projects(call)
+    whole = {own.id for own in workspace.all_projects(call.store) if allows(call.actor, Permission.VIEW, own)}
+    return page(call, "projects.html", projects=projects, whole=whole, clients=sorted({own.client for own in projects}))
 
 
 @router.get("/projects/{project_id}/settings", include_in_schema=False)
 def settings_page(call: Managing) -> Response:
-    return page(call, "settings.html")
+    return page(call, "settings.html", in_force=levels.settings_of(call.store, call.project))
+
+
+@router.get("/api/projects/{project_id}/settings", responses=returns(list[levels.Setting]))
+def get_project_settings(call: Managing) -> Json:
+    """The settings that the project took at import, and where each value comes from."""
+    return Json(levels.settings_of(call.store, call.project))
 
 
 @router.get("/api/projects", responses=returns(list[ProjectSummary]))

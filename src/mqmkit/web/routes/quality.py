@@ -10,11 +10,10 @@ from mqmkit.core.marking import LogEntry, MarkOptions, Run
 from mqmkit.core.model import Record
 from mqmkit.core.scoring import BANDS
 from mqmkit.services import editing, marker_choice, runs, workspace
-from mqmkit.services.access import Permission
+from mqmkit.services.access import Permission, allows
 from mqmkit.services.background import Started, run_of
 from mqmkit.services.marker_choice import LlmEndpoint, MarkerChoice
 from mqmkit.services.quality import Quality, quality
-from mqmkit.services.settings import user_file
 from mqmkit.web.calls import Call, Id, ProjectCall, Reviewing, Viewing, on_project, on_workspace
 from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json, page
@@ -43,13 +42,15 @@ class Recalculated(Record, frozen=True):
     changed: int
 
 
-def llm_context() -> dict[str, Any]:
+def llm_context(call: Call) -> dict[str, Any]:
     """For the marker fields. A faulty settings file costs only the LLM choice."""
     try:
-        endpoints, fault = marker_choice.endpoints(), ""
+        endpoints, fault = marker_choice.endpoints(call.store), ""
     except InputError as error:
         endpoints, fault = [], str(error)
-    return {"endpoints": endpoints, "settings_fault": fault, "settings_file": user_file()}
+    admin = allows(call.actor, Permission.ADMINISTER)
+    remedy = "None is set up; " + ("define one under Settings" if admin else "an admin can define one")
+    return {"endpoints": endpoints, "no_endpoint": fault if fault and admin else remedy}
 
 
 @router.get("/projects/{project_id}/quality", include_in_schema=False)
@@ -57,7 +58,7 @@ def quality_page(call: Viewing) -> Response:
     panel = quality(call.store, call.project)
     host = marker_choice.host_of(panel.marker) if panel.marker and "llm" in panel.marker.markers else None
     notes = call.background.notes
-    return page(call, "quality.html", panel=panel, host=host, notes=notes, bands=BANDS, **llm_context())
+    return page(call, "quality.html", panel=panel, host=host, notes=notes, bands=BANDS, **llm_context(call))
 
 
 @router.get("/projects/{project_id}/quality/runs/{run_id}", include_in_schema=False)
@@ -69,8 +70,8 @@ def run_log_page(call: Viewing, run_id: Id, kind: LogKind | None = None, offset:
 
 @router.get("/api/endpoints", responses=returns(list[LlmEndpoint]))
 def list_endpoints(call: Annotated[Call, on_workspace(Permission.IMPORT)]) -> Json:
-    """The LLM endpoints that this machine's settings and keys allow."""
-    return Json(marker_choice.endpoints())
+    """The LLM endpoints that an admin defined, and those that the server's settings and keys allow."""
+    return Json(marker_choice.endpoints(call.store))
 
 
 @router.get("/api/projects/{project_id}/quality", responses=returns(Quality))
@@ -82,7 +83,8 @@ def get_quality(call: Viewing) -> Json:
 @router.put("/api/projects/{project_id}/marker", responses=returns(MarkOptions))
 def assign_marker(call: Running, choice: MarkerChoice) -> Json:
     """Assign a marker without running it. The markers are auto, rules, offline and llm."""
-    marker = marker_choice.marker_from(choice, call.project.mode, call.project.settings.marker)
+    own = call.project.settings
+    marker = marker_choice.marker_from(call.store, choice, call.project.mode, own.marker, own.style_notes)
     return Json(workspace.change_settings(call.store, call.project, marker=marker).settings.marker)
 
 

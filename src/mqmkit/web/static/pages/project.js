@@ -70,6 +70,7 @@ document.addEventListener("change", async ({ target }) => {
     return;
   try {
     await api("PATCH", `${PROJECT}/settings`, { [target.name]: "checked" in target ? target.checked : target.value });
+    await refresh();
     toast("Saved.");
   } catch (error) {
     toastError(error);

@@ -41,10 +41,14 @@ const observer = new IntersectionObserver((entries) => {
     queue = queue.then(() => showScore(target));
   }
 });
-for (const row of rows) observer.observe(row);
+for (const row of rows) if (row.querySelector("[data-result]")) observer.observe(row);
 
-document.querySelector("#search")?.addEventListener("input", () => {
+document.querySelector(".filters")?.addEventListener("input", () => {
   const wanted = find("#search", HTMLInputElement).value.trim().toLowerCase();
-  for (const row of rows) row.hidden = !row.querySelector("a")?.textContent?.toLowerCase().includes(wanted);
+  const client = find("#client", HTMLSelectElement).value;
+  for (const row of rows) {
+    const named = row.querySelector("a")?.textContent?.toLowerCase().includes(wanted);
+    row.hidden = !named || !["", row.dataset.client].includes(client);
+  }
   find("#no-match").hidden = rows.some((row) => !row.hidden);
 });

@@ -23,16 +23,17 @@ const upload = new Upload((files) => {
 const touched = new Set();
 /** @type {string[]} */
 let previewNotes = [];
-let aboutProfile = "";
 let newest = 0;
 /** @type {Promise<any>} One preview at a time: each is a process on the server. */
 let asked = Promise.resolve();
 
 function choices() {
   const texts = ["source_lang", "target_lang", "sheet", "encoding", "profile", "mode", "unfinished"];
+  texts.push("client", "profile_in_zip", "refresh_on_save");
   return {
     ...Object.fromEntries(texts.map((name) => [name, control(form, name).value.trim() || null])),
     roles: upload.roles,
+    previous: Number(control(form, "previous").value) || null,
     column: columns.options(control(form, "has_header").checked),
   };
 }
@@ -85,19 +86,51 @@ function suggest(sample) {
     control(form, side).placeholder = sample[`${side}s`].map(languageName).join(", ") || "The files do not say";
   }
   if (!touched.has("name")) control(form, "name").value = sample.name;
+  find("#system-field").hidden = sample.systems.some((/** @type {string} */ system) => system !== "default");
+  const usual = showSettings(sample.settings);
   // A file that brings marks is most often imported for those.
-  if (!touched.has("marker")) control(form, "marker").value = sample.marks ? "none" : "auto";
+  if (!touched.has("marker") || (!usual && control(form, "marker").value === "default"))
+    control(form, "marker").value = sample.marks ? "none" : usual ? "default" : "auto";
   const { name, description, types, severities } = sample.profile;
-  aboutProfile = `${[name, description].filter(Boolean).join(": ")} (${plural(types, "type")}).`;
+  const about = `${[name, description].filter(Boolean).join(": ")} (${plural(types, "type")}). `;
+  fill(find("#profile-about"), about, originBadge(sample.profile_origin));
   find("#severity-field").hidden = !sample.without_severity;
   offer("default_severity", [["", "None"], ...Object.keys(severities).map((severity) => [severity, severity])]);
   arrange();
 }
 
+/** @param {string} origin */
+function originBadge(origin) {
+  return el("span", { class: "badge origin" }, el("span", { class: "visually-hidden" }, "From: "), origin);
+}
+
+/** Show what the client's and the system's settings add. Returns whether they name a marker. @param {any[]} all */
+function showSettings(all) {
+  const set = all.filter((own) => ["client", "system"].includes(own.origin) && own.value !== "none");
+  /** @param {string} name */
+  const named = (name) => set.find((own) => own.name === name);
+  const added = ["glossary", "style-notes", "refresh-on-save"].map(named).filter(Boolean);
+  /** @param {any} own */
+  const item = (own) =>
+    el("li", {}, el("strong", {}, own.title), `: ${own.value.slice(0, 200)} `, originBadge(own.origin));
+  fill(find("#inherited"), added.map(item));
+  const marker = named("marker");
+  find("#usual-marker").hidden = !marker;
+  fill(find("#usual-marker small"), marker && [`${sentence(marker.value)} `, originBadge(marker.origin)]);
+  if (!touched.has("style_notes")) control(form, "style_notes").value = named("style-notes")?.value ?? "";
+  return Boolean(marker);
+}
+
+/** A redelivery is of one of the same client's projects. */
+function offerEarlier() {
+  const select = find("[name=previous]", HTMLSelectElement);
+  for (const option of [...select.options].slice(1)) {
+    option.hidden = option.disabled = option.dataset.client !== control(form, "client").value;
+    if (option.hidden && option.selected) select.value = "";
+  }
+}
+
 function arrange() {
-  const earlier = find("[name=previous]", HTMLSelectElement).selectedOptions[0].dataset.profile;
-  const inherits = earlier && !control(form, "profile").value;
-  find("#profile-about").textContent = inherits ? `${earlier}, as in the earlier project.` : aboutProfile;
   arrangeMarker(form, control(form, "mode").value === "classic");
   importButton.textContent = markerChoice(form) ? "Import and start marking" : "Import";
 }
@@ -109,8 +142,8 @@ async function startImport() {
     name: control(form, "name").value,
     default_severity: control(form, "default_severity").value || null,
     exclude_matches: matches ? Number(matches) : null,
-    marker: markerChoice(form),
-    previous: Number(control(form, "previous").value) || null,
+    system: find("#system-field").hidden ? null : control(form, "system").value,
+    marker: markerChoice(form) ?? { markers: ["none"] },
   });
   while (status.state === "running") {
     find("#imported").textContent = status.read ? `${plural(status.read, "translation")} read` : "Reading the files…";
@@ -136,9 +169,10 @@ form.addEventListener("submit", async (event) => {
   }
 });
 
-form.addEventListener("input", ({ target }) => target instanceof HTMLInputElement && touched.add(target.name));
+form.addEventListener("input", ({ target }) => target instanceof Element && touched.add(target.getAttribute("name")));
 form.addEventListener("change", ({ target }) => {
   if (target === control(form, "sheet")) columns.reset();
+  offerEarlier();
   if (target instanceof HTMLElement && "reads" in target.dataset) preview();
   arrange();
 });
@@ -171,4 +205,5 @@ addEventListener("pagehide", () => {
   if (upload.path && !importing.open) fetch(upload.path, { method: "DELETE", keepalive: true });
 });
 fill(find("#languages"), languageOptions());
+offerEarlier();
 arrange();

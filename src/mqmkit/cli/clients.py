@@ -1,0 +1,102 @@
+"""`mqmkit clients`."""
+
+from collections import Counter
+from typing import Annotated, Unpack
+
+import typer
+
+from mqmkit.cli.console import confirm, notify, say, say_json
+from mqmkit.cli.options import AsJson, Yes, expanded
+from mqmkit.cli.projects import local_time
+from mqmkit.cli.workspace import group, opened
+from mqmkit.core.options import WorkspaceOptions
+from mqmkit.reports.terminal import table, visible
+from mqmkit.services.client_quality import By, client_quality
+from mqmkit.services.clients import add_client, all_clients, client_named, delete_client, rename_client
+from mqmkit.services.workspace import all_projects
+
+clients = group("clients", "List and add clients, and show their quality over time. With no command, list them.")
+_Name = Annotated[str, typer.Argument(metavar="NAME", help="The client.")]
+
+
+@clients.callback(invoke_without_command=True)
+def _default(context: typer.Context, as_json: AsJson = False) -> None:
+    if context.invoked_subcommand is None:
+        list_(as_json=as_json, db=None)
+
+
+@clients.command("list")
+@expanded
+def list_(as_json: AsJson = False, **options: Unpack[WorkspaceOptions]) -> None:
+    """List the clients, with how many projects each has."""
+    with opened(options) as store:
+        every, counts = all_clients(store), Counter(project.client for project in all_projects(store))
+    if as_json:
+        say_json([{"id": own.id, "name": own.name, "projects": counts[own.name]} for own in every])
+    else:
+        say(table(["Client", "Projects"], ([own.name, f"{counts[own.name]:,}"] for own in every)))
+
+
+@clients.command()
+@expanded
+def add(name: _Name, **options: Unpack[WorkspaceOptions]) -> None:
+    """Add a client. `mqmkit import --client NAME` does too."""
+    with opened(options) as store:
+        say(visible(f"Added {add_client(store, name).name}."))
+
+
+@clients.command()
+@expanded
+def rename(
+    name: _Name, new: Annotated[str, typer.Argument(metavar="NEW")], **options: Unpack[WorkspaceOptions]
+) -> None:
+    """Rename a client. Its projects, settings and grants follow."""
+    with opened(options) as store:
+        say(visible(f"{name} is now {rename_client(store, client_named(store, name), new).name}."))
+
+
+@clients.command()
+@expanded
+def delete(name: _Name, yes: Yes = False, **options: Unpack[WorkspaceOptions]) -> None:
+    """Delete a client that has no projects."""
+    with opened(options) as store:
+        client = client_named(store, name)
+        confirm(f"Delete {client.name}, with its settings and the grants on it?", yes)
+        delete_client(store, client)
+    say(visible(f"Deleted {client.name}."))
+
+
+@clients.command()
+@expanded
+def show(
+    name: _Name,
+    by: Annotated[By, typer.Option(help="What to group by.")] = "language",
+    as_json: AsJson = False,
+    **options: Unpack[WorkspaceOptions],
+) -> None:
+    """Show a client's scores over time. Languages and profiles are never pooled."""
+    with opened(options) as store:
+        quality = client_quality(store, client_named(store, name), by)
+    if as_json:
+        say_json(quality)
+        return
+    for series in (series for own in quality.groups for series in own.series):
+        score = f"{series.score:.2f} over {series.words:,} words ({series.profile})"
+        say(visible(f"{series.lang or 'No language'}, {series.vendor}: {score}"))
+        rows = (
+            [
+                own.project,
+                local_time(own.created),
+                f"{own.words:,}",
+                f"{own.score:.2f}",
+                (own.verdict or "–") + "*" * (not own.settled),
+            ]
+            for own in series.points
+        )
+        say(table(["Project", "Imported", "Words", "Score", "Verdict"], rows) + "\n")
+    if any(not point.settled for own in quality.groups for series in own.series for point in series.points):
+        say("* Not all of it is reviewed.")
+    if quality.unscored:
+        notify(f"No score yet: {', '.join(quality.unscored.values())}.")
+    elif not quality.groups:
+        notify("It has no projects yet; `mqmkit import FILE --client NAME` stores one.")

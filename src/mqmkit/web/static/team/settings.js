@@ -1,0 +1,66 @@
+// Clients, their settings and the system's, and the LLM endpoints.
+
+import { ApiError, api } from "../lib/api.js";
+import { confirm } from "../lib/dialog.js";
+import { find } from "../lib/dom.js";
+import { actions, refresh } from "../lib/page.js";
+import { toast, toastError } from "../lib/toast.js";
+import { dialogs, submitted } from "./forms.js";
+
+const LARGEST_FILE = 2_900_000; // bytes: as Base64, it must fit in a request
+
+/** @param {File} file */
+async function sent(file) {
+  if (file.size > LARGEST_FILE) throw new ApiError("That is over 2.9 MB; set it with mqmkit settings.", 413);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return { name: file.name, content: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
+}
+
+/** @param {Record<string, string>} endpoint */
+async function saveEndpoint({ name, ...rest }) {
+  await api("PUT", `/api/endpoints/${encodeURIComponent(name.trim().replaceAll("/", ":"))}`, rest);
+  await refresh();
+}
+
+actions({
+  ...dialogs,
+  set: submitted(async ({ file, ...values }, form) => {
+    await api("PUT", form.dataset.path ?? "", { ...values, file: file?.name ? await sent(file) : null });
+    await refresh();
+    toast("Saved. New projects start from it.");
+  }),
+  async unset({ dataset: { path = "", name } }) {
+    const text = "The value that is set here is deleted, and the level below counts again.";
+    if (!(await confirm({ title: `Reset “${name}”?`, text, agree: "Reset it" }))) return;
+    await api("DELETE", path);
+    await refresh();
+  },
+  saveEndpoint: submitted(saveEndpoint),
+  async deleteEndpoint({ dataset: { name = "", again = "" } }) {
+    await api("DELETE", `/api/endpoints/${encodeURIComponent(name)}`);
+    await refresh();
+    toast(`Deleted ${name}.`, {
+      action: { label: "Undo", run: () => saveEndpoint(JSON.parse(again)).catch(toastError) },
+    });
+  },
+  addClient: submitted(async (values) => {
+    location.assign(`/clients/${(await api("POST", "/api/clients", values)).id}/settings`);
+  }),
+  rename: submitted(async (values, form) => {
+    await api("PATCH", form.dataset.path ?? "", values);
+    await refresh();
+  }),
+  async deleteClient({ dataset: { path = "", name } }) {
+    const text = "Its settings and the grants on it go too. A client that has projects is kept.";
+    if (!(await confirm({ title: `Delete ${name}?`, text, agree: "Delete for good" }))) return;
+    await api("DELETE", path);
+    location.assign("/clients");
+  },
+});
+
+for (const kind of ["change", "focusin"]) {
+  document.addEventListener(kind, ({ target }) => {
+    if (target instanceof HTMLSelectElement && target.matches("#marker [name=text]"))
+      find("#llm").hidden = !target.value.includes("llm");
+  });
+}

@@ -1,0 +1,180 @@
+"""Clients, settings at three levels, LLM endpoints, and a client's quality, mostly through the command line."""
+
+import json
+import zipfile
+
+import pytest
+
+from mqmkit.services.workspace import project_named
+from mqmkit.store import projects
+from tests.building import jsonl, mqmkit
+
+ROW = {"source_lang": "en", "target_lang": "de", "source": "Close the door.", "target": "Schließen Sie das Tor."}
+NOWHERE = "http://127.0.0.1:9/v1"  # it is stored, and never called
+
+
+def xml(name):
+    return f'<issues name="{name}"><issue type="A"/></issues>'
+
+
+def done(*arguments):
+    result = mqmkit(*arguments)
+    assert result.exit_code == 0, result.stderr
+    return result.stdout
+
+
+def shown(*whose):
+    return {own["name"]: (own["value"], own["origin"]) for own in json.loads(done("settings", *whose, "--json"))}
+
+
+@pytest.fixture(autouse=True)
+def files(store, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    jsonl(tmp_path / "job.jsonl", ROW)
+    for name in ("system", "client", "file", "import"):
+        (tmp_path / f"{name}.xml").write_text(xml(name), encoding="utf-8")
+    with zipfile.ZipFile("job.zip", "w") as packed:
+        packed.write("job.jsonl")
+        packed.writestr("QM_Subsegment_Issues.xml", xml("usual"))
+        packed.writestr("qa/ours.xml", xml("ours"))
+    (tmp_path / "terms.csv").write_text("en,de\ndoor,Tür\n", encoding="utf-8")
+    done("clients", "add", "Acme")
+
+
+def test_the_profile_is_the_first_that_applies():
+    names = iter(range(99))
+
+    def profile(*options, file="job.zip"):
+        done("import", file, "--client", "acme", "--name", name := f"p{next(names)}", *options)
+        return shown("--project", name)["profile"]
+
+    assert profile(file="job.jsonl") == ("core", "built-in")
+    done("settings", "set", "profile", "lisa")
+    assert profile(file="job.jsonl") == ("lisa", "system")
+    done("settings", "set", "profile-file", "file.xml", "--client", "acme")
+    assert profile(file="job.jsonl") == ("file", "client: file.xml")
+    assert profile()[0] == "usual"
+    done("settings", "set", "profile-in-zip", "OURS.xml", "--client", "acme")
+    assert profile()[0] == "ours"
+    assert profile("--profile-in-zip", "absent.xml") == ("file", "client: file.xml")
+    done("settings", "set", "profile-xml", "system.xml")
+    assert profile() == ("system", "system: XML content")
+    done("settings", "set", "profile-xml", "client.xml", "--client", "acme")
+    assert profile() == ("client", "client: XML content")
+    assert profile("--profile", "import.xml") == ("import", "import")
+    done("settings", "set", "profile-xml", "none", "--client", "acme")
+    assert profile()[0] == "ours"
+    assert shown("--project", "p0")["profile"] == ("core", "built-in")
+
+
+def test_an_import_beats_the_client_which_beats_the_system_and_a_file_command_ignores_both(store):
+    before = done("check", "job.jsonl", "--marker", "rules", "--json")
+    for setting in (("marker", "rules"), ("style-notes", "Be brief."), ("refresh-on-save", "off"), ("profile", "lisa")):
+        done("settings", "set", *setting)
+    for setting in (("glossary", "terms.csv"), ("style-notes", "Be formal.")):
+        done("settings", "set", *setting, "--client", "acme")
+    assert shown("--client", "acme")["glossary"] == ("terms.csv (1 term)", "client")
+    assert done("check", "job.jsonl", "--marker", "rules", "--json") == before
+    done("import", "job.jsonl", "--client", "acme", "--refresh-on-save", "on")
+    assert shown("--project", "job") == {
+        "profile": ("lisa", "system"),
+        "marker": ("the rules", "system"),
+        "glossary": ("1 term", "client"),
+        "style-notes": ("Be formal.", "client"),
+        "refresh-on-save": ("on", "import"),
+    }
+    assert json.loads(done("score", "job", "--json"))["systems"][0]["unrated"] == 1
+    assert json.loads(done("run", "job", "--json"))["run"]["totals"]["issues"] == 1
+    done("run", "job", "--marker", "none")
+    assert shown("--project", "job")["marker"] == ("none", "project")
+    done("import", "job.jsonl", "--name", "other", "--marker", "none")
+    other = project_named(store, "other")
+    with store.read() as db:
+        assert (projects.glossary(db, other.id), other.settings.marker, other.settings.refresh_on_save) == (
+            [],
+            None,
+            False,
+        )
+    done("settings", "unset", "style-notes", "--client", "acme")
+    assert shown("--client", "acme")["style-notes"] == ("Be brief.", "system")
+
+
+def test_a_clients_llm_keeps_its_endpoint_whatever_the_users_file_says(store, own_home):
+    (own_home / "settings.toml").write_text('model = "mine"\nbase-url = "http://127.0.0.1:8/v1"', encoding="utf-8")
+    done("settings", "endpoint", "house", "--base-url", NOWHERE, "--model", "m", "--api-key-env", "HOUSE_KEY")
+    done("settings", "set", "marker", "rules,llm", "--endpoint", "house", "--client", "acme")
+    done("settings", "set", "style-notes", "Be brief.")
+    done("import", "job.jsonl", "--client", "acme")
+    marker = project_named(store, "job").settings.marker
+    assert (marker.base_url, marker.model, marker.api_key_env, marker.style_notes) == (
+        NOWHERE,
+        "m",
+        "HOUSE_KEY",
+        "Be brief.",
+    )
+    done("settings", "endpoint", "house", "--remove")
+    assert "was not assigned" in mqmkit("import", "job.jsonl", "--client", "acme", "--name", "next").stderr
+
+
+def test_bad_values_are_refused_with_their_cause():
+    for arguments, cause in (
+        (["set", "profile", "absent"], "no saved profile"),
+        (["set", "profile-xml", "terms.csv"], "terms.csv, line 1"),
+        (["set", "profile-file", "file.xml"], "a client's own"),
+        (["set", "marker", "llm"], "needs an endpoint"),
+        (["set", "marker", "magic"], "no marker 'magic'"),
+        (["set", "refresh-on-save", "maybe"], "on or off"),
+        (["set", "profile", "lisa", "--client", "absent"], "no client"),
+        (["--client", "acme", "set", "profile", "lisa"], "after `set`"),
+        (["endpoint", "a", "--base-url", "http://me:secret@127.0.0.1:9/v1"], "may not hold a password"),
+        (["endpoint", "a", "--base-url", NOWHERE, "--api-key-env", "PGPASSWORD"], "ends in KEY"),
+    ):
+        result = mqmkit("settings", *arguments)
+        assert result.exit_code == 2 and cause in result.stderr, arguments
+    assert {origin for _, origin in shown().values()} == {"built-in"}
+
+
+def test_two_clients_may_use_one_name_and_a_client_with_projects_stays():
+    for client in ("acme", "zebra"):
+        done("import", "job.jsonl", "--client", client)
+    assert "write Acme/job or zebra/job" in mqmkit("score", "job").stderr
+    assert "still has projects" in mqmkit("clients", "delete", "zebra", "--yes").stderr
+    assert "already a client" in mqmkit("clients", "rename", "zebra", "ACME").stderr
+    done("clients", "rename", "zebra", "yak")
+    done("delete", "yak/job", "--yes")
+    done("clients", "delete", "yak", "--yes")
+    assert [(own["name"], own["projects"]) for own in json.loads(done("clients", "--json"))] == [
+        ("Acme", 1),
+        ("default", 0),
+    ]
+
+
+def test_quality_is_a_series_for_each_language_and_vendor(tmp_path):
+    def row(system, lang, words, minors):
+        issues = [{"type": "Style", "severity": "minor"}] * minors
+        return ROW | {
+            "system": system,
+            "target_lang": lang,
+            "words": words,
+            "ratings": [{"state": "reviewed", "issues": issues}],
+        }
+
+    deliveries = {
+        "may": [row("a", "de", 100, 10), row("b", "de", 100, 0), row("a", "fr", 100, 1)],
+        "june": [row("a", "de", 300, 6)],
+    }
+    for name, rows in (deliveries | {"july": [ROW]}).items():
+        done("import", jsonl(tmp_path / f"{name}.jsonl", *rows), "--client", "acme")
+    done("import", "may.jsonl", "--client", "zebra")
+
+    def quality(by):
+        found = json.loads(done("clients", "show", "acme", "--by", by, "--json"))
+        assert list(found["unscored"].values()) == ["july"]
+        return {
+            own["name"]: [(s["score"], [p["score"] for p in s["points"]]) for s in own["series"]]
+            for own in found["groups"]
+        }
+
+    assert quality("language") == {"de": [(96, [90, 98]), (100, [100])], "fr": [(99, [99])]}
+    assert quality("vendor") == {"a": [(96, [90, 98]), (99, [99])], "b": [(100, [100])]}
+    assert "de, a: 96.00 over 400 words (core)" in done("clients", "show", "acme")
