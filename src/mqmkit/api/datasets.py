@@ -1,6 +1,5 @@
 """Translations in memory: `read`, `write`, and every kind of input that the API's functions take."""
 
-import tempfile
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ from mqmkit.core.errors import InputError
 from mqmkit.core.model import MAIN, Mode, Translation, Unfinished
 from mqmkit.core.options import LayerOptions, WriteOptions, checked
 from mqmkit.core.profile import Profile
+from mqmkit.core.scratch import scratch_folder
 from mqmkit.formats.base import Delivery, InputFile
 from mqmkit.services import exporting
 from mqmkit.services.inputs import Opened, open_input, opened_delivery
@@ -94,8 +94,8 @@ def opened_input(input: Input, options: Any) -> Iterator[Opened]:
         with opened_delivery(Delivery((), items), options, warn) as opened:
             yield opened
     elif all(isinstance(item, Mapping) for item in items):
-        with tempfile.TemporaryDirectory(prefix="mqmkit-") as folder:
-            path = Path(folder, "input.jsonl")
+        with scratch_folder() as folder:
+            path = folder / "input.jsonl"
             path.write_bytes(msgspec.json.Encoder().encode_lines([dict(item) for item in items]))
             with open_input([path], options, warn) as opened:
                 yield opened
@@ -105,10 +105,10 @@ def opened_input(input: Input, options: Any) -> Iterator[Opened]:
 
 @contextmanager
 def _opened_dataset(dataset: Dataset, options: Any) -> Iterator[Opened]:
-    with tempfile.TemporaryDirectory(prefix="mqmkit-") as folder:
+    with scratch_folder() as folder:
         files = []
         for number, (name, format, content) in enumerate(dataset.files):
-            (path := Path(folder, str(number))).write_bytes(content)
+            (path := folder / str(number)).write_bytes(content)
             files.append(InputFile(name, path, format))
         own: Any = {"mode": dataset.mode, "unfinished": dataset.unfinished, **options}
         profile = None if "profile" in options else dataset.profile

@@ -53,6 +53,7 @@ def check(
             exporting.write_project(
                 store, project, view, path, format, notify, read_from=opened.paths, card=card, gate=gate
             )
+            notify(f"Wrote {path}.")
         for line in log_text(runs.log_of(opened.store, checked.run) if log else ()):
             notify(line)
         report_run(opened.store, checked.run)

@@ -1,5 +1,6 @@
 """Talk to the user: results on stdout; progress, warnings, questions and errors on stderr."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -23,7 +24,9 @@ def say(text: str = "") -> None:
     """A reader that leaves early, as `head` does, must not change the exit code."""
     try:
         typer.echo(text)
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports the second
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -56,7 +59,8 @@ def reporting_errors() -> Iterator[None]:
         notify(f"Error: {error}")
         raise typer.Exit(error.exit_code) from None
     except OSError as error:
-        notify(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
+        remedy = "; free some disk space and try again" if error.errno == errno.ENOSPC else ""
+        notify(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}{remedy}")
         unusable_path = isinstance(error, FileNotFoundError | IsADirectoryError | NotADirectoryError)
         raise typer.Exit(InputError.exit_code if unusable_path else MqmkitError.exit_code) from None
     except KeyboardInterrupt:

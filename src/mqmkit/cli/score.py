@@ -29,6 +29,7 @@ def score(
         disputes = impact.impact(opened.store, opened.project, view)
         if output:
             convert(opened, output, options, notify)
+            notify(f"Wrote {output}.")
     if as_json:
         more = {name: own for name, own in (("redelivery", redelivery), ("disputes", disputes)) if own}
         say_json(card.to_dict() | more if more else card)

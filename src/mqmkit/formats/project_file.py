@@ -5,7 +5,6 @@ All but the translations have names that start with a dot. So among other input 
 
 import dataclasses
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,6 +17,7 @@ from mqmkit.core import limits
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Mode, Notify, Unfinished
 from mqmkit.core.profile_xml import profile_to_xml
+from mqmkit.core.scratch import scratch_folder
 from mqmkit.core.version import VERSION
 from mqmkit.formats import jsonl
 from mqmkit.formats.base import Delivery, Export, Format, InputFile, ReadOptions
@@ -68,10 +68,10 @@ def write(export: Export, parts: Mapping[str, Iterable[object]], path: Path) -> 
 @contextmanager
 def opened(path: Path, options: ReadOptions, notify: Notify) -> Iterator[Delivery]:
     """No name from the zip ever becomes a path."""
-    with tempfile.TemporaryDirectory(prefix="mqmkit-", ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         try:
             with zipfile.ZipFile(path) as archive:
-                delivery = _unpacked(archive, path.name, Path(scratch), options, notify)
+                delivery = _unpacked(archive, path.name, scratch, options, notify)
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, msgspec.DecodeError) as error:
             raise InputError(f"{path.name}: damaged or cut off ({error}); get a new copy of it") from None
         yield delivery

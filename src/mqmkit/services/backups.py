@@ -1,12 +1,13 @@
 """Back a workspace up, restore it, and move it. All three work while a server is using it."""
 
 import shutil
-import tempfile
 import time
 from pathlib import Path
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.folders import data_folder
+from mqmkit.core.scratch import scratch_folder
+from mqmkit.services.writing import atomically
 from mqmkit.store import copying
 from mqmkit.store.database import Store
 
@@ -18,10 +19,9 @@ def back_up(store: Store, path: Path) -> None:
     if path.exists() or not path.parent.is_dir():
         cause = "it exists, and a backup replaces nothing" if path.exists() else f"there is no folder {path.parent}"
         raise InputError(f"{path}: {cause}; name a new file")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".mqmkit-") as folder:
-        with Store(Path(folder, "backup.db")) as backup:
-            _copy(store, backup)
-        Path(folder, "backup.db").replace(path)
+    with atomically(path) as draft, Store(draft) as backup:
+        _copy(store, backup)
+        backup.settle()
 
 
 def restore(store: Store, path: Path) -> Path | None:
@@ -31,11 +31,7 @@ def restore(store: Store, path: Path) -> Path | None:
             raise InputError(f"{path} is not a backup; name a file that `mqmkit backup` wrote")
     if not store.is_postgresql and path.samefile(store.location):
         raise InputError(f"{path} is the workspace itself; name a backup")
-    # Opening an older backup migrates it, so a copy is opened.
-    with (
-        tempfile.TemporaryDirectory(prefix="mqmkit-") as folder,
-        Store(shutil.copy(path, Path(folder, "b.db"))) as backup,
-    ):
+    with scratch_folder() as folder, _opened_copy(path, folder) as backup:
         saved = None
         if not is_empty(store):
             home = data_folder() if store.is_postgresql else Path(store.location).parent
@@ -43,6 +39,14 @@ def restore(store: Store, path: Path) -> Path | None:
             back_up(store, saved := home / f"before-restore-{time.time_ns() // 10**6}.db")
         _copy(backup, store)
     return saved
+
+
+def _opened_copy(path: Path, folder: Path) -> Store:
+    """Opening an older backup migrates it. One that has been used as a workspace may have changes in its log."""
+    for name in (path.name, f"{path.name}-wal"):
+        if path.with_name(name).exists():
+            shutil.copyfile(path.with_name(name), folder / name)
+    return Store(folder / path.name)
 
 
 def move(store: Store, location: str) -> str:

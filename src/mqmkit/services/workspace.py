@@ -3,7 +3,9 @@
 import difflib
 import os
 import re
+import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +15,9 @@ from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.languages import normalise
 from mqmkit.core.model import MAIN, PEOPLE
 from mqmkit.core.options import WorkspaceOptions
+from mqmkit.core.scratch import ABANDONED
 from mqmkit.store import projects, translations
-from mqmkit.store.database import Store, default_location
+from mqmkit.store.database import Store, StoreError, default_location
 from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
 
@@ -30,7 +33,18 @@ def workspace_exists(options: WorkspaceOptions) -> bool:
 
 
 def open_workspace(options: WorkspaceOptions) -> Store:
-    return Store(location_of(options))
+    store = Store(location_of(options))
+    sweep(store)
+    return store
+
+
+def sweep(store: Store) -> None:
+    """Delete what a killed import or deletion left. Where the workspace cannot be written, that waits."""
+    with suppress(StoreError):
+        with store.read() as db:
+            abandoned = projects.hidden_since(db, time.time() - ABANDONED)
+        for project_id in abandoned:
+            purge(store, project_id)
 
 
 def all_projects(store: Store) -> list[Project]:

@@ -1,6 +1,5 @@
 """Open a workspace's database, and give out transactions."""
 
-import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -12,6 +11,7 @@ from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingErr
 
 from mqmkit.core.errors import InputError, MqmkitError
 from mqmkit.core.folders import data_folder
+from mqmkit.core.scratch import scratch_folder
 from mqmkit.store.engines import postgresql_engine, sqlite_engine
 from mqmkit.store.schema import bring_up_to_date, is_current
 
@@ -23,6 +23,8 @@ _REMEDIES = {
     "full": "free some disk space and try again; what was stored is safe",
     "readonly": "make it and its folder writable, or name another with --db",
     "unable to open": "make it and its folder writable, or name another with --db",
+    "disk I/O": "check that its disk has free space and can be written to; what was stored is safe",
+    "malformed": "it is damaged, so go back to a backup",
     "not a database": "name another file with --db",
     "connection": "check that the server runs, and that the database and the user exist",
 }
@@ -61,13 +63,16 @@ class Store:
             raise
 
     def _install(self) -> None:
-        if not self.is_postgresql:
-            # Large pages keep a paragraph and its translation on one. Neither setting can change in a transaction.
-            with self._transaction("PRAGMA page_size=16384") as db:
+        with self._transaction(None) as db:
+            if not self.is_postgresql:  # none of these settings can change in a transaction
+                db.exec_driver_sql("PRAGMA page_size=16384")  # a paragraph and its translation fit on one
                 db.exec_driver_sql("PRAGMA journal_mode=WAL")
-        with self.write() as db:
+                # A migration alters a table by copying and dropping it, which would delete all rows that refer to it.
+                db.exec_driver_sql("PRAGMA foreign_keys=OFF")
+                db.exec_driver_sql("BEGIN IMMEDIATE")
             lock_workspace(db)
             bring_up_to_date(db, self.label)
+        self._engine.dispose()  # new connections check foreign keys
 
     def read(self) -> AbstractContextManager[Db]:
         """A consistent view, which no writer waits for."""
@@ -99,6 +104,11 @@ class Store:
             kind = InputError if "not a database" in cause else StoreError
             raise kind(f"{self.label}: {cause}{remedy}") from error
 
+    def settle(self) -> None:
+        """Move SQLite's log into the file, so that the file alone is whole. Closing does too, but hides a full disk."""
+        with self._transaction("PRAGMA wal_checkpoint(TRUNCATE)"):
+            pass
+
     def close(self) -> None:
         self._engine.dispose()
 
@@ -111,7 +121,7 @@ class Store:
 
 @contextmanager
 def temporary_store() -> Iterator[Store]:
-    with tempfile.TemporaryDirectory(prefix="mqmkit-") as folder, Store(Path(folder, "t.db"), durable=False) as store:
+    with scratch_folder() as folder, Store(folder / "t.db", durable=False) as store:
         yield store
 
 

@@ -1,5 +1,6 @@
 """A workbook's styles, and cells that keep users' text as text."""
 
+import io
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -9,8 +10,6 @@ from typing import Any, NamedTuple
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_col_to_name
-
-from mqmkit.core.errors import MqmkitError
 
 Sheet = Any  # XlsxWriter has no type annotations
 ROWS = 1_048_576
@@ -50,7 +49,9 @@ Value = str | float | Formula | None
 
 class Book:
     def __init__(self, path: Path, title: str) -> None:
-        self.workbook = Workbook(str(path), {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True})
+        # Zipped in memory: after a full disk XlsxWriter would leave its zip open, to fail again with a traceback.
+        self._path, self._zip = path, io.BytesIO()
+        self.workbook = Workbook(self._zip, {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True})
         self.workbook.set_properties({"title": "".join(filter(str.isprintable, title))})
         self.cut = 0
         self.style = cache(self._style)
@@ -62,7 +63,9 @@ class Book:
         try:
             self.workbook.close()  # after an error too: it holds scratch files open
         except FileCreateError as error:
-            raise MqmkitError(f"the workbook could not be written: {error}") from None
+            raise error.args[0] from None  # the OSError
+        if not any(raised):
+            self._path.write_bytes(self._zip.getbuffer())
 
     def _style(self, names: str, indent: int = 0) -> Any:
         properties = {key: value for name in names.split() for key, value in _STYLES[name].items()}

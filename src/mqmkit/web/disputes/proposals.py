@@ -1,8 +1,6 @@
 """The Disputes page, and the API for proposals. Translators come here too, so a route may use only its remit."""
 
-import tempfile
 from collections import Counter
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
@@ -11,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.proposal import Status
+from mqmkit.core.scratch import scratch_folder
 from mqmkit.services.access import Permission, allows
 from mqmkit.services.disputes import cases, deciding, impact, proposing, responses
 from mqmkit.services.disputes.cases import Case
@@ -107,8 +106,8 @@ async def take_responses(call: Proposing, author: str | None = None) -> Json:
     `author` names who answered. Sending the same workbook again doubles nothing.
     """
     remit = responses.on_behalf(await run_in_threadpool(remit_of, call, None), author)
-    with tempfile.TemporaryDirectory(prefix="mqmkit-") as folder:
-        with (path := Path(folder, "The workbook")).open("wb") as file:
+    with scratch_folder() as folder:
+        with (path := folder / "The workbook").open("wb") as file:
             async for chunk in call.request.stream():
                 await run_in_threadpool(file.write, chunk)
         read = await run_in_threadpool(lambda: call.background.spawn(responses.read_in_child, path).result())

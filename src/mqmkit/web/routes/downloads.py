@@ -2,14 +2,13 @@
 
 import json
 import shutil
-import tempfile
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Response
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse
 
+from mqmkit.core.scratch import new_scratch
 from mqmkit.services.access import Permission, allows
 from mqmkit.services.downloads import corrected_downloads, download_name, downloads, people_in
 from mqmkit.web.calls import ProjectCall, on_project
@@ -36,9 +35,9 @@ def downloads_page(call: Exporting) -> Response:
 def download(call: Exporting, format: str, layer: str | None = None, corrected: bool = False) -> Response:
     """The project as a file. The options are as for `convert`; Mqmkit-Notes lists what was left out."""
     name = download_name(call.project, format, corrected=corrected)
-    folder = tempfile.mkdtemp(prefix="mqmkit-")
+    folder = new_scratch()
     try:
-        notes = call.background.export(call.project, format, path := Path(folder, name), layer, corrected)
+        notes = call.background.export(call.project, format, path := folder / name, layer, corrected)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise

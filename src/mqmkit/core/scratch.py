@@ -1,0 +1,45 @@
+"""Folders for work in progress. They hold users' texts, so those that a killed process left are removed later."""
+
+import os
+import secrets
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+ABANDONED = 24 * 3600  # seconds without a write, after which unfinished work can only be what a crash left
+_PREFIX = ".mqmkit-scratch-"
+
+
+def new_scratch(parent: Path | None = None) -> Path:
+    """A new folder for the caller to remove: in `parent`, else among the system's temporary files.
+
+    Not `mkdtemp`: on Windows it tries without end in a folder that it may not write to, and a file that is moved out
+    of its folder stays closed to colleagues.
+    """
+    folder = (parent or Path(tempfile.gettempdir())) / f"{_PREFIX}{secrets.token_hex(8)}"
+    folder.mkdir(mode=0o777 if parent and os.name == "nt" else 0o700)
+    _sweep(folder.parent, int(time.time() // 3600))
+    return folder
+
+
+@contextmanager
+def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
+    folder = new_scratch(parent)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)  # on Windows, a virus scanner may still hold a file open
+
+
+@cache
+def _sweep(parent: Path, hour: int) -> None:
+    """Once an hour at most, as a folder of temporary files can be long."""
+    with suppress(OSError):
+        for folder in parent.glob(f"{_PREFIX}*"):
+            with suppress(OSError):  # it is another user's, or just being removed
+                if time.time() - max(own.stat().st_mtime for own in (folder, *folder.iterdir())) > ABANDONED:
+                    shutil.rmtree(folder)
