@@ -104,3 +104,10 @@ def test_deleting_takes_the_cached_replies_but_not_another_projects(store):
     assert [Replies(store, second.id).get(key) for key in ("shared", "own")] == ["reply", None]
     delete_project(store, second)
     assert rows(store) == {}
+
+
+@pytest.mark.parametrize("name", ["House  style", "House\xa0style", "House\tstyle"])
+def test_an_added_type_is_found_again_whatever_its_spacing(store, name):
+    project = project_of(store, [translation("a", "b", reviewed(mark(type=name)))])
+    assert stored(store, project)[0].ratings[0].issues[0].type == "House style"
+    assert "House style" in project.profile.types

@@ -104,7 +104,7 @@ class Profile:
 
     def with_type(self, path: str) -> tuple["Profile", IssueType]:
         """Add a type below the longest part of its path that the catalog knows."""
-        parts = [part.strip() for part in path.split("/") if part.strip()]
+        parts = [" ".join(part.split()) for part in path.split("/") if part.strip()]  # as its XML reads back
         if not parts:
             raise InputError("a type needs a name")
         parent, known = self.root, 0
