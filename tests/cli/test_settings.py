@@ -25,6 +25,8 @@ def test_options_and_paths_come_from_the_repository(bad, tmp_path, monkeypatch):
         ('provider = "ollama"', "cannot be set here"),
         ('db = "x.db"', "cannot be set here"),
         ('glossary = "../secrets.csv"', "outside"),
+        ('glossary = "a://../../secrets.csv"', "outside"),
+        ('glossary = ["../secrets.csv", "://"]', "outside"),
         ('marker = "llm"\nmodel = "fake"', "only you can say where"),
         ('threshold = "high"', "threshold"),
         ("treshold = 5", "no setting"),
@@ -55,3 +57,15 @@ def test_a_key_stays_with_the_endpoint_that_it_was_named_for(good, own_home, mon
     assert [request.headers["authorization"] for request in mine.requests] == ["Bearer secret-1234"]
     assert ["secret" in str(request.headers) for request in other.requests] == [False, False]
     assert not any(b"secret-1234" in path.read_bytes() for path in own_home.iterdir())
+
+
+def test_a_repositorys_pattern_follows_no_link_out_of_it(bad, tmp_path, monkeypatch):
+    (inner := tmp_path / "inner").mkdir()
+    repository(inner, 'paths = "*.jsonl"')
+    try:
+        (inner / "de.jsonl").symlink_to(bad)
+    except OSError:
+        pytest.skip("this account may not make links")
+    monkeypatch.chdir(inner)
+    result = mqmkit("check", "--marker", "rules")
+    assert (result.exit_code, "outside" in result.stderr, result.stdout) == (2, True, "")

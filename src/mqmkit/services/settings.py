@@ -1,5 +1,6 @@
 """Options from files: the user's own settings.toml, and a repository's mqmkit.toml, which is trusted less."""
 
+import glob
 import os
 import tomllib
 from collections.abc import Mapping
@@ -89,10 +90,21 @@ def _located(name: str, kind: Any, value: Any, folder: Path, *, confined: bool) 
     if name == "style_notes":
         if not any(os.path.isfile(base / value) for base in (folder, Path())):  # noqa: PTH113 - any length
             return value
-    elif kind not in (File, Files) or (name == "profile" and value.lower() in shipped_names()) or "://" in value:
+    elif kind not in (File, Files) or (name == "profile" and value.lower() in shipped_names()):
+        return value
+    if name == "db" and "://" in value:
         return value
     paths = [folder / Path(own).expanduser() for own in listed(value)]
-    if confined and not all(path.resolve().is_relative_to(folder.resolve()) for path in paths):
+    if confined and not all(_stays_in(folder, path) for path in paths):
         raise InputError(f"{name.replace('_', '-')} points outside this file's folder; give it on the command line")
     found = [os.path.relpath(path) if confined else str(path) for path in paths]
     return found[0] if isinstance(value, str) else found
+
+
+def _stays_in(folder: Path, path: Path) -> bool:
+    """A pattern can match a link that leads out."""
+
+    def inside(own: Path) -> bool:
+        return own.resolve().is_relative_to(folder.resolve())
+
+    return inside(path) and all(map(inside, map(Path, glob.iglob(os.path.relpath(path), recursive=True))))  # noqa: PTH207
