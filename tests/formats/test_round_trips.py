@@ -3,12 +3,14 @@
 import csv
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from mqmkit.core.model import CODE, Code, Issue, Rating, Segment, Translation
 from mqmkit.core.profile_xml import shipped
+from tests.building import mark, reviewed, translation
 from tests.formats.files import pairs, read, write
 
 PIECES = [
@@ -147,3 +149,12 @@ def test_po(tmp_path, items):
 def test_plain_text(tmp_path, items):
     write("text", items, tmp_path / "a.txt")
     assert [item.target for item in read(targets=[tmp_path / "a.txt"], format="text")] == [t.target for t in items]
+
+
+@pytest.mark.parametrize("name", ["translate5", "wmt", "po"])
+def test_translations_that_share_an_id_are_all_written(tmp_path, name):
+    texts = [("Yes", "Ja"), ("No way", "Auf keinen Fall"), ("No way", "Niemals"), ("No way", "Nie")]
+    write(name, [translation(*both, reviewed(mark()), id="1") for both in texts], tmp_path / "out")
+    items = read(tmp_path / "out")
+    assert pairs(items) == texts
+    assert name != "po" or len({(item.segment.key, item.segment.source) for item in items}) == len(texts)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
-from mqmkit.analysis.sampling import SegmentKey, by_segment
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import fits
 from mqmkit.core.model import MAIN, PEOPLE, Issue, Translation
+from mqmkit.core.segments import SegmentKey, by_segment
 from mqmkit.core.spans import carry
 
 _ANOTHER_TEXT = 0.5  # a similarity below this is no copy; unrelated sentences have about 0.25

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from mqmkit.analysis.sampling import by_segment
 from mqmkit.core.model import Translation
+from mqmkit.core.segments import by_segment
 
 PASSAGE = 10  # segments that are dealt together where the input names no document
 

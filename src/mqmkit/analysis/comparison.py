@@ -10,10 +10,11 @@ import numpy as np
 
 from mqmkit.analysis.bootstrap import CELLS, RESAMPLES, SEED, Floats, interval, resampled_sums
 from mqmkit.analysis.results import Basis, Result
-from mqmkit.analysis.sampling import SegmentKey, by_segment, raw_scores
+from mqmkit.analysis.sampling import raw_scores
 from mqmkit.core.model import Mode, Translation
 from mqmkit.core.profile import Profile
 from mqmkit.core.scoring import empty_penalty, issue_penalty
+from mqmkit.core.segments import SegmentKey, by_segment
 
 SIGNIFICANCE = 0.05
 PERMUTATIONS = 10_000

@@ -2,8 +2,7 @@
 
 import hashlib
 import math
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 import numpy as np
@@ -12,8 +11,7 @@ from mqmkit.analysis.bootstrap import RESAMPLES, SEED, Floats, interval, resampl
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Translation
 from mqmkit.core.scoring import segment_score
-
-SegmentKey = tuple[str, str, int]
+from mqmkit.core.segments import SegmentKey, by_segment
 
 
 class Sample(msgspec.Struct, frozen=True):
@@ -31,15 +29,6 @@ class ScoreInterval(msgspec.Struct, frozen=True):
     normed: float
     normed_low: float | None
     normed_high: float | None
-
-
-def by_segment(translations: Iterable[Translation]) -> Iterator[tuple[SegmentKey, Translation]]:
-    """Each translation with a key that the other systems' translations of its segment share. Files may repeat an id."""
-    seen: Counter[tuple[str, str, str, str]] = Counter()
-    for translation in translations:
-        segment = translation.segment
-        seen[own := (segment.doc, segment.id, translation.system, translation.target_lang)] += 1
-        yield (segment.doc, segment.id, seen[own]), translation
 
 
 def draw_sample(

@@ -228,7 +228,8 @@ def _made_anew(export: Export) -> Iterator[str]:
             for name, tag in (("Language", item.target_lang), ("X-Source-Language", segment.source_lang)):
                 yield _quoted(f"{name}: {tag.replace('-', '_')}\n")
         # gettext refuses an entry that it has seen.
-        context = f"{segment.doc} {segment.id}".strip() if (segment.key, source) in seen else segment.key
+        contexts = (segment.key, place := f"{segment.doc} {segment.id}".strip(), f"{place} #{len(seen)}")
+        context = next(own for own in contexts if (own, source) not in seen)
         seen.add((context, source))
         marks = _marks(export, item)
         losses.changed["marks that became comments, and are not read back"] += len(marks)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import MAIN, Issue, Notify, Rating, Side, Span, Translation
 from mqmkit.core.profile_xml import DEFAULT_PROFILE
+from mqmkit.core.segments import SegmentKey, by_segment
 from mqmkit.core.spans import with_spans
 from mqmkit.formats import delimited, tables
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
@@ -133,17 +134,17 @@ def _joined(spans: list[Span]) -> list[Span]:
 
 def write(export: Export, path: Path) -> None:
     losses = Losses(export, "translate5 CSV", {"marks", "references"}, DEFAULT_PROFILE)
-    rows: dict[tuple[str, str], dict[tuple[str, str], Translation]] = {}
-    for item in export.translations():
-        rows.setdefault((item.segment.doc, item.segment.id), {})[item.system, item.target_lang] = item
+    rows: dict[SegmentKey, dict[tuple[str, str], Translation]] = {}
+    for key, item in by_segment(export.translations()):
+        rows.setdefault(key, {})[item.system, item.target_lang] = item
     columns = list(dict.fromkeys(column for row in rows.values() for column in row))
     segments = [next(iter(row.values())).segment for row in rows.values()]
     has_source = any(segment.source is not None for segment in segments)
     has_reference = any(segment.reference is not None for segment in segments)
     languages = {tag for _, tag in columns}
-    recurring = Counter(name for _, name in rows)
+    recurring = Counter(name for _, name, use in rows if use == 1)
     numbers = count(1)
-    losses.left_out["the names of documents"] = len({doc for doc, _ in rows} - {""})
+    losses.left_out["the names of documents"] = len({doc for doc, _, _ in rows} - {""})
     losses.left_out["the name of the language"] = len(languages) == 1 and "" not in languages
 
     def issues_of(item: Translation) -> list[Issue]:
@@ -165,7 +166,7 @@ def write(export: Export, path: Path) -> None:
 
     with delimited.row_writer(path) as write_row:
         write_row(["id", *["source"] * has_source, *["reference"] * has_reference, *_headers(columns)])
-        for (doc, name), row in rows.items():
+        for (doc, name, _), row in rows.items():
             cells, on_source = [], []
             for column in columns:
                 issues = issues_of(row[column]) if column in row else []

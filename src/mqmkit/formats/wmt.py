@@ -14,6 +14,7 @@ from rapidfuzz import fuzz
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import normalise
 from mqmkit.core.model import DEFAULT_SYSTEM, MAIN, Issue, Notify, Rating, Record, Segment, Side, Span, Translation
+from mqmkit.core.segments import SegmentKey, by_segment
 from mqmkit.core.spans import carry, with_spans
 from mqmkit.formats import delimited
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
@@ -227,19 +228,19 @@ def _unmarked(cell: str) -> tuple[str, list[Span]]:
 def write(export: Export, path: Path) -> None:
     losses = Losses(export, "WMT TSV", {"marks", "corrections", "suggested fixes", "probabilities"}, "wmt")
     pairs = {(item.segment.source_lang, item.target_lang) for item in export.translations()}
-    numbers: dict[tuple[str, str], int] = {}
+    numbers: dict[SegmentKey, int] = {}
     sizes: Counter[str] = Counter()
     with path.open("w", encoding="utf-8", newline="\n") as stream:
         stream.write("\t".join(_HEADER) + "\n")
-        for item in losses.watch(export.translations()):
+        for (_, _, use), item in by_segment(losses.watch(export.translations())):
             segment = item.segment
             # Marot keeps one text for a document, segment and system, so each language needs documents of its own.
             suffix = f":{segment.source_lang or 'und'}-{item.target_lang or 'und'}" if len(pairs) > 1 else ""
             doc = segment.doc.removesuffix(suffix) + suffix
             evaluation = None if sizes[doc] else _Evaluation(segment.source_lang, item.target_lang)
-            if (doc, segment.id) not in numbers:
+            if (key := (doc, segment.id, use)) not in numbers:
                 sizes[doc] += 1
-                numbers[doc, segment.id] = sizes[doc]
+                numbers[key] = sizes[doc]
             if any(_storable(text) != text for text in (item.target, item.text("source"))):
                 losses.changed["translations in which a tab, a line break or <v> was replaced"] += 1
             for rater, issue, machine in _rows(item):
@@ -253,7 +254,7 @@ def write(export: Export, path: Path) -> None:
                     if issue.probability < 100:
                         metadata = replace(metadata, probability=issue.probability)
                     verdict = [issue.type, (issue.severity or "").capitalize()]
-                cells = [item.system or DEFAULT_SYSTEM, doc, str(numbers[doc, segment.id]), segment.id, rater]
+                cells = [item.system or DEFAULT_SYSTEM, doc, str(numbers[key]), segment.id, rater]
                 cells += [_marked(item, "source", issue), _marked(item, "target", issue), *verdict]
                 cells.append(msgspec.json.encode(metadata).decode())
                 stream.write("\t".join(cell.translate(_ONE_LINE) for cell in cells) + "\n")

@@ -1,0 +1,17 @@
+"""Tell which translations are of one segment."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from mqmkit.core.model import Translation
+
+SegmentKey = tuple[str, str, int]  # its document, its id, and which use of that id it is
+
+
+def by_segment(translations: Iterable[Translation]) -> Iterator[tuple[SegmentKey, Translation]]:
+    """Each translation with a key that the other systems' translations of its segment share. Files may repeat an id."""
+    seen: Counter[tuple[str, str, str, str]] = Counter()
+    for translation in translations:
+        segment = translation.segment
+        seen[own := (segment.doc, segment.id, translation.system, translation.target_lang)] += 1
+        yield (segment.doc, segment.id, seen[own]), translation
