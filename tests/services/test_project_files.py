@@ -132,9 +132,10 @@ def test_annotators_work_offline_and_see_only_their_own(store, tmp_path):
     assert everything(store, "copy") == everything(store, "study")
 
 
-def test_a_file_never_chooses_where_text_goes(store, marked):
+@pytest.mark.parametrize("name", ["llm", "LLM"])
+def test_a_file_never_chooses_where_text_goes(store, marked, name):
     change_settings(
-        store, marked, marker=MarkOptions(("llm",), model="m", base_url="http://127.0.0.1:9", api_key_env="K")
+        store, marked, marker=MarkOptions((name,), model="m", base_url="http://127.0.0.1:9", api_key_env="K")
     )
     done("convert", "p", "-o", "llm.mqm")
     assert "left unassigned" in done("import", "llm.mqm").stderr

@@ -32,6 +32,10 @@ class MarkOptions(Record, frozen=True):
     timeout: float = 120  # seconds for one reply
     cache: bool = True
 
+    @property
+    def uses_llm(self) -> bool:
+        return "llm" in map(str.lower, self.markers)
+
 
 class Usage(Record, frozen=True):
     requests: int = 0

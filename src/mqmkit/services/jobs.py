@@ -50,7 +50,7 @@ def check(opened: Opened, options: CheckOptions, notify: Notify, progress: Progr
     require_sources(store, project)
     gating.validate(opened, options)
     marker = marking.marker_to_check_with(project, options)
-    if "llm" in marker.markers:
+    if marker.uses_llm:
         scorecard(store, project, view_of(store, project, in_main))  # an imported mark may lack a severity
     marking.set_glossary(store, project, marking.glossary_in(options, notify))
     run = marking.mark(opened, marker, notify, progress)

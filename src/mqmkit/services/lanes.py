@@ -32,7 +32,7 @@ class Job:
 
 
 def lanes_for(options: MarkOptions) -> Lanes:
-    if "llm" not in options.markers:
+    if not options.uses_llm:
         return Lanes(None, _LOCAL_LANES, Marker.batch_size)
     from mqmkit.markers.llm.endpoint import choose_endpoint
 

@@ -113,7 +113,7 @@ def project_values(store: Store, project: Project) -> dict[SettingName, str]:
     own = project.settings
     with store.read() as db:
         terms = len(projects.glossary(db, project.id))
-    notes = own.marker.style_notes if own.marker and "llm" in own.marker.markers else own.style_notes
+    notes = own.marker.style_notes if own.marker and own.marker.uses_llm else own.style_notes
     return {
         "profile": project.profile.name,
         "marker": described(own.marker) if own.marker else "none",

@@ -161,7 +161,7 @@ def marker_to_check_with(project: Project, options: MarkerOptions) -> MarkOption
 @contextmanager
 def _cache_for(opened: Opened, marker: MarkOptions) -> Iterator[ReplyCache | None]:
     """A temporary store would take paid replies with it, so those go to the user's cache folder."""
-    if opened.temporary and marker.cache and "llm" in marker.markers:
+    if opened.temporary and marker.cache and marker.uses_llm:
         with Store(cache_folder() / "replies.db") as store:
             yield Replies(store, cache_owner(store))
     else:

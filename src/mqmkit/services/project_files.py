@@ -129,7 +129,7 @@ def restore(store: Store, project: Project, parts: Mapping[str, InputFile], noti
         raise InputError(f"{project.name}: the project file lacks some of its translations; get a new copy of it")
     settings = replace(about.settings, unfinished=project.settings.unfinished)
     # A file from elsewhere must not choose where text and keys go, or which model is loaded.
-    if settings.marker and ("llm" in settings.marker.markers or settings.marker.encoder):
+    if settings.marker and (settings.marker.uses_llm or settings.marker.encoder):
         notify("The file's marker names an LLM or an encoder, so it was left unassigned.")
         settings = replace(settings, marker=None)
     with store.write() as db:

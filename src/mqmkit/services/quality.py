@@ -43,7 +43,7 @@ def _plan(store: Store, project: Project, every: list[Run], reviewed: int) -> Pl
             return Plan("none", "Start", NEEDS_LLM)
         does = "No marker is assigned, so this works the scores out again from the marks that are there."
         return Plan("recalculate", "Start: recalculate the scores", f"{does} Nothing is deleted or sent anywhere.")
-    where = f"The text is sent to {host_of(marker)}." if "llm" in marker.markers else "No text leaves this machine."
+    where = f"The text is sent to {host_of(marker)}." if marker.uses_llm else "No text leaves this machine."
     last = next((run for run in every if run.layer == MAIN), None)
     if last and last.state != "done" and last.change is not None and last.options == marker:
         left = plural(last.size - last.totals.rated - last.totals.kept, "translation")

@@ -78,7 +78,7 @@ class Worker:
         return (run, positions) if positions else None
 
     def _mark(self, job: Job, run: Run, positions: list[int]) -> Any:
-        with self._hired(job, run) as hired, hired.turn if "llm" not in run.options.markers else nullcontext():
+        with self._hired(job, run) as hired, hired.turn if not run.options.uses_llm else nullcontext():
             return hired.crew.mark(hired.crew.items(positions))
 
     def _queue_next(self, job: Job) -> None:

@@ -56,7 +56,7 @@ def llm_context(call: Call) -> dict[str, Any]:
 @router.get("/projects/{project_id}/quality", include_in_schema=False)
 def quality_page(call: Viewing) -> Response:
     panel = quality(call.store, call.project)
-    host = marker_choice.host_of(panel.marker) if panel.marker and "llm" in panel.marker.markers else None
+    host = marker_choice.host_of(panel.marker) if panel.marker and panel.marker.uses_llm else None
     notes = call.background.notes
     return page(call, "quality.html", panel=panel, host=host, notes=notes, bands=BANDS, **llm_context(call))
 
