@@ -5,7 +5,7 @@ from sqlalchemy import func, select
 from mqmkit.core import limits
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Code, Issue, Rating, Segment, Translation
-from mqmkit.services.workspace import all_projects, delete_project
+from mqmkit.services.workspace import all_projects, chosen_layers, delete_project
 from mqmkit.store import tables
 from mqmkit.store.replies import Replies
 from tests.building import mark, project_of, reviewed, stored, translation
@@ -111,3 +111,10 @@ def test_an_added_type_is_found_again_whatever_its_spacing(store, name):
     project = project_of(store, [translation("a", "b", reviewed(mark(type=name)))])
     assert stored(store, project)[0].ratings[0].issues[0].type == "House style"
     assert "House style" in project.profile.types
+
+
+@pytest.mark.parametrize("first", ["reviewed", "unrated"])
+def test_a_markers_layer_is_no_persons_whatever_its_first_rating(store, first):
+    items = [translation("a", "b", reviewed(), Rating("bot", state), id=state) for state in (first, "machine")]
+    project = project_of(store, items)
+    assert chosen_layers(store, project) == (("main",), ("bot",))

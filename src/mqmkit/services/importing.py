@@ -185,10 +185,12 @@ class _Writer:
                 new.append(translation)
             for rating in own:
                 rated.append((position, rating))
-                if self.layers.get(rating.layer) != "person":
-                    by_marker = rating.state in ("machine", "failed")
-                    kind = self.layers.get(rating.layer) or ("marker" if by_marker else "person")
-                    self.layers[rating.layer] = "main" if rating.layer == MAIN else kind
+                if rating.layer == MAIN:
+                    self.layers[MAIN] = "main"
+                elif rating.state in ("machine", "failed"):  # people may have reviewed the rest of that layer
+                    self.layers[rating.layer] = "marker"
+                else:
+                    self.layers.setdefault(rating.layer, "person")
         with self._store.write() as db:
             translations.add(db, self._project_id, new)
             ratings.add(db, self._project_id, rated)
