@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -121,3 +122,22 @@ def test_the_ted_file_gives_the_published_scores(data):
     published = {(system.replace("ref-A", "ref"), id): -float(score) for system, score, id in rows if score != "None"}
     assert len(published) == 14 * 529
     assert penalties == pytest.approx(published, abs=1e-6)
+
+
+@pytest.mark.parametrize("given", ["sent", "sent/*.zip"])
+def test_a_zip_that_was_found_and_not_named_is_an_input_too(good, tmp_path, given):
+    mqmkit("convert", good, "-o", "job.xlf")
+    (tmp_path / "sent").mkdir()
+    with zipfile.ZipFile("sent/job.zip", "w") as archive:
+        archive.write("job.xlf")
+    before = (tmp_path / "sent/job.zip").read_bytes()
+    result = mqmkit("check", given, "--marker", "rules", "-o", "sent/job.zip")
+    assert (result.exit_code, "is an input" in result.stderr) == (2, True)
+    assert (tmp_path / "sent/job.zip").read_bytes() == before
+
+
+@pytest.mark.parametrize("option", ["--style-notes", "--baseline"])
+def test_no_output_replaces_a_file_that_an_option_reads(good, tmp_path, option):
+    (tmp_path / "own.txt").write_text(text := '{"mqmkit_baseline": 1, "findings": []}', encoding="utf-8")
+    result = mqmkit("check", good, "--marker", "rules", option, "own.txt", "-o", "own.txt")
+    assert (result.exit_code, (tmp_path / "own.txt").read_text(encoding="utf-8")) == (2, text)

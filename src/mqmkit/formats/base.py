@@ -47,6 +47,7 @@ class Delivery:
     files: Sequence[InputFile]
     translations: Iterable[Translation]
     catalog: InputFile | None = None  # a profile that came in the folder or zip
+    archives: Sequence[Path] = ()  # the zips and compressed files that some of `files` were taken out of
     # Only from a project file:
     mode: Mode | None = None
     unfinished: Unfinished | None = None

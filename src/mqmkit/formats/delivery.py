@@ -50,7 +50,7 @@ def open_delivery(
     """The files last as long as the context. Their text is read, and may be refused, as it is iterated."""
     with tempfile.TemporaryDirectory(prefix="mqmkit-", ignore_cleanup_errors=True) as scratch:
         opened = _Opened(paths, options, cache(notify), Path(scratch), catalog_name)  # each note is given once
-        yield Delivery(opened.files(), opened, opened.catalog)
+        yield Delivery(opened.files(), opened, opened.catalog, opened.unpacker.archives)
 
 
 class _Opened:
@@ -62,7 +62,7 @@ class _Opened:
         inputs, targets, sources, references = (expanded([path for path in group if path]) for group in given)
         if not inputs and not targets:
             raise InputError("there is nothing to read; name a file, or give --source FILE --target FILE")
-        self._unpacker = Unpacker(scratch, [*inputs, *targets, *sources, *references])
+        self.unpacker = Unpacker(scratch, [*inputs, *targets, *sources, *references])
         self._seen: dict[Path, _Member] = {}
         self._names: set[str] = set()
         self.sources = self._members(sources, None, or_text=True)
@@ -90,7 +90,7 @@ class _Opened:
 
     def _members(self, paths: Sequence[Path], format_name: str | None, *, or_text: bool) -> list[_Member]:
         members = []
-        for found in (found for path in paths for found in self._unpacker.files(path)):
+        for found in (found for path in paths for found in self.unpacker.files(path)):
             if (real := found.path.resolve()) in self._seen:
                 members.append(self._seen[real])
                 continue
@@ -158,7 +158,7 @@ class _Opened:
             )
         if glossaries := [name for name in names if _GLOSSARY.fullmatch(PurePosixPath(name).name.lower())]:
             self.notify(f"passed over {listed(glossaries)}; to check terms, name a glossary with --glossary")
-        if rest := [name for name in names if name not in glossaries] + list(dict.fromkeys(self._unpacker.clutter)):
+        if rest := [name for name in names if name not in glossaries] + list(dict.fromkeys(self.unpacker.clutter)):
             self.notify(f"passed over what holds no translations: {listed(rest)}")
 
     def files(self) -> list[InputFile]:

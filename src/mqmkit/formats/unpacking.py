@@ -54,6 +54,7 @@ class Unpacker:
         self._room = limits.FILE_BYTES
         self._contents: dict[Path, list[Found]] = {}
         self.clutter: list[str] = []
+        self.archives: list[Path] = []
         folders = [os.path.abspath(path.parent) for path in paths if _is_far(path)]  # noqa: PTH100
         try:
             self._base = os.path.commonpath(folders) if folders else ""
@@ -104,6 +105,7 @@ class Unpacker:
         if not module and not magic.startswith((b"PK\3\4", b"PK\5\6")):
             yield found
             return
+        self.archives.append(found.path)
         if depth > _NESTING:
             raise InputError(f"{found.name}: archives nest more than {_NESTING} deep; unpack it and name its files")
         try:

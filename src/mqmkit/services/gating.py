@@ -54,7 +54,7 @@ def validate(opened: Opened, options: GateOptions) -> None:
     if options.get("update_baseline"):
         if not options.get("baseline"):
             raise InputError("--update-baseline needs a file to write; name it with --baseline FILE")
-        require_writable(Path(options["baseline"]), opened, options)
+        require_writable(Path(options["baseline"]), opened, {**options, "baseline": None})
     _baseline(options)
 
 

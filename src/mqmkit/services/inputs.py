@@ -63,7 +63,7 @@ def opened_delivery(
 ) -> Iterator[Opened]:
     with temporary_store() as store:
         project = import_delivery(store, delivery, default_name(paths, delivery), options, notify, profile=profile)
-        yield Opened(store, project, True, [*paths, *(file.path for file in delivery.files)])
+        yield Opened(store, project, True, [*paths, *delivery.archives, *(file.path for file in delivery.files)])
 
 
 def default_name(paths: Sequence[Path], delivery: Delivery) -> str:

@@ -13,6 +13,8 @@ from mqmkit.core.scratch import scratch_folder
 from mqmkit.services.inputs import Opened
 from mqmkit.services.workspace import location_of
 
+_READ = ("source", "target", "reference", "profile", "glossary", "style_notes", "baseline")  # options that name inputs
+
 
 def require_writable(path: Path, opened: Opened, options: Any) -> None:
     if path.is_dir() or not path.parent.is_dir():
@@ -20,11 +22,9 @@ def require_writable(path: Path, opened: Opened, options: Any) -> None:
         raise InputError(f"{path}: {cause}; name a file in a folder that exists")
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is a device or a pipe, which cannot be replaced; name a file")
-    named = (
-        file for name in ("source", "target", "reference", "profile", "glossary") for file in listed(options.get(name))
-    )
+    named = (file for name in _READ for file in listed(options.get(name)))
     inputs = map(Path, [*opened.paths, location_of(options), *named])
-    if path.exists() and any(used.exists() and path.samefile(used) for used in inputs):
+    if path.exists() and any(os.path.exists(used) and path.samefile(used) for used in inputs):  # noqa: PTH110 - any text
         raise InputError(f"{path} is an input, and is never written over; name another file")
     with _draft_for(path):  # a read-only folder shows now, and not after the work
         pass
