@@ -1,3 +1,4 @@
+import csv
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace as other
 
@@ -7,9 +8,11 @@ from msgspec.structs import replace
 from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.model import Rating
 from mqmkit.services import editing, review, workspace
+from mqmkit.services.analyses import comparison_of
 from mqmkit.services.remit import reviewer_remit
 from mqmkit.services.scoring import scorecard
-from tests.building import mark, project_of, reviewed, stored, translation
+from mqmkit.services.workspace import change_settings
+from tests.building import mark, mqmkit, project_of, reviewed, stored, translation
 
 FOUND = mark(end=4, author="rules", probability=70, rule="numbers", comment="why")
 
@@ -143,3 +146,15 @@ def test_a_false_positive_spreads_to_identical_findings_only_and_can_be_undone(s
         review.undo_own(store, other(remit, author="ben"), flagged.change)
     assert review.undo_own(store, remit, flagged.change).restored == 2
     assert [replace(rating, version=0) for rating in ratings(store, remit)] == before
+
+
+def test_a_stale_score_decides_no_check_ranking_or_table(store, tmp_path):
+    items = [translation("One two three", "Eins zwei drei", reviewed(), system=name) for name in "ab"]
+    project = change_settings(store, project_of(store, items), refresh_on_save=False)
+    review.save(store, reviewer_remit(store, project, "ann"), 1, None, 0, [mark("critical")])
+    ranked = comparison_of(store, project, {}).rankings[0].systems
+    assert [(own.system, own.penalty_per_segment) for own in ranked] == [("b", 0), ("a", 25)]
+    mqmkit("convert", "p", "-o", tmp_path / "p.csv")
+    with (tmp_path / "p.csv").open(encoding="utf-8-sig", newline="") as stream:
+        assert [float(row["mqm_penalty"]) for row in csv.DictReader(stream)] == [25, 0]
+    assert mqmkit("check", "p", "--marker", "rules").exit_code == 1

@@ -13,7 +13,7 @@ from mqmkit.analysis.results import Basis, Result
 from mqmkit.analysis.sampling import raw_scores
 from mqmkit.core.model import Mode, Translation
 from mqmkit.core.profile import Profile
-from mqmkit.core.scoring import empty_penalty, issue_penalty
+from mqmkit.core.scoring import empty_penalty, issue_penalty, up_to_date
 from mqmkit.core.segments import SegmentKey, by_segment
 
 SIGNIFICANCE = 0.05
@@ -107,7 +107,8 @@ def _cost(translation: Translation, profile: Profile, mode: Mode) -> _Cost | Non
     words = translation.segment.words or 0
     if translation.empty:
         return _Cost(empty_penalty(words), words, ((EMPTY, empty_penalty(words)),))
-    if not (ratings := [rating for rating in translation.ratings if rating.penalty is not None]):
+    present = (up_to_date(rating, translation, profile, mode) for rating in translation.ratings)
+    if not (ratings := [rating for rating in present if rating.penalty is not None]):
         return None
     issues = [issue for rating in ratings for issue in rating.issues] if mode == "mqm" else []
     types = tuple((issue.type, issue_penalty(profile, issue) / len(ratings)) for issue in issues)

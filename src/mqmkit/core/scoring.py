@@ -77,6 +77,11 @@ def scored(rating: Rating, translation: Translation, profile: Profile, mode: Mod
     return replace(rating, penalty=penalty, score=score, reasoning=reasoning, critical=critical, stale=False)
 
 
+def up_to_date(rating: Rating, translation: Translation, profile: Profile, mode: Mode) -> Rating:
+    """For a result that cannot say that a score is stale."""
+    return scored(rating, translation, profile, mode) if rating.stale else rating
+
+
 def signature(profile: Profile, mode: Mode, layers: Iterable[str], excluded_types: Collection[str] = ()) -> str:
     """All that two scores must share to be comparable."""
     parts = {

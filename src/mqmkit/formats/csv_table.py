@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 
 from mqmkit.core.model import Issue, Notify, Rating, Translation
-from mqmkit.core.scoring import issue_penalty
+from mqmkit.core.scoring import issue_penalty, up_to_date
 from mqmkit.formats import delimited, tables
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
 from mqmkit.formats.columns import find_table, is_heading
@@ -39,7 +39,7 @@ def write(export: Export, path: Path, separator: str) -> None:
         write_row([*_PLACE, "source", "target", "reference", "key", "note", "max_length", *results])
         for item in losses.watch(export.translations()):
             segment = item.segment
-            ratings = [item.rating(layer) for layer in export.layers]
+            ratings = [up_to_date(item.rating(layer), item, export.profile, export.mode) for layer in export.layers]
             rated = [rating for rating in ratings if rating.rated]
             issues = [issue for rating in rated for issue in rating.issues if not issue.false_positive]
             losses.changed["marks that are only described, and are not read back"] += len(issues)

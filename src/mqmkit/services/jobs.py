@@ -14,6 +14,7 @@ from mqmkit.core.model import MAIN, Notify
 from mqmkit.core.options import CheckOptions, ImportOptions
 from mqmkit.services import gating, marking
 from mqmkit.services.batches import Progress
+from mqmkit.services.editing import recalculate
 from mqmkit.services.importing import local_user
 from mqmkit.services.inputs import Opened
 from mqmkit.services.new_project import store_files
@@ -57,6 +58,9 @@ def check(opened: Opened, options: CheckOptions, notify: Notify, progress: Progr
     project = project_by_id(store, project.id)
     view = view_of(store, project, in_main)
     card = scorecard(store, project, view, by_doc="by" in options)
+    if any(totals.stale for totals in card.systems):  # an exit code cannot say so
+        recalculate(store, project, local_user())
+        card = scorecard(store, project, view, by_doc="by" in options)
     if run.state != "done" and card.verdict == "pass":  # on ratings that an earlier run left
         card = replace(card, verdict="incomplete")
     if options.get("update_baseline") and (run.state != "done" or not card.complete):
