@@ -62,7 +62,7 @@ def rename_client(store: Store, client: Client, name: str) -> Client:
 
 
 def delete_client(store: Store, client: Client) -> None:
-    """Its settings and the grants on it go too."""
+    """Its settings, its automation rules and the grants on it go too."""
     _require_not_default(client)
     with store.write() as db:
         lock_workspace(db)

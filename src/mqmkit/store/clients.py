@@ -1,11 +1,12 @@
 """Clients, and what is kept for the whole workspace: settings, saved profiles and LLM endpoints."""
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import ColumnElement, delete, insert, select, update
 
 from mqmkit.core.team import Client
 from mqmkit.store.database import Db, lock_workspace
 from mqmkit.store.tables import clients, projects
 from mqmkit.store.team_tables import endpoints, profiles, settings
+from mqmkit.store.workflow_tables import automation_rules
 
 
 def every(db: Db) -> list[Client]:
@@ -17,7 +18,13 @@ def add(db: Db, name: str) -> Client:
     return Client(db.execute(insert(clients).values(name=name).returning(clients.c.id)).scalar_one(), name)
 
 
+def _rules_of(client_id: int) -> ColumnElement[bool]:
+    """Automation rules name their client."""
+    return automation_rules.c.client == select(clients.c.name).where(clients.c.id == client_id).scalar_subquery()
+
+
 def rename(db: Db, client_id: int, name: str) -> None:
+    db.execute(update(automation_rules).where(_rules_of(client_id)).values(client=name))
     db.execute(update(clients).where(clients.c.id == client_id).values(name=name))
 
 
@@ -27,6 +34,7 @@ def has_projects(db: Db, client_id: int) -> bool:
 
 
 def remove(db: Db, client_id: int) -> None:
+    db.execute(delete(automation_rules).where(_rules_of(client_id)))
     db.execute(delete(clients).where(clients.c.id == client_id))
 
 
