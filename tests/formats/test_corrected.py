@@ -43,9 +43,11 @@ XLIFF_2 = """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.0" 
 <target>Drück
     <pc id="1">OK</pc> jetzt<ph id="2"/>.</target></segment></unit></file></xliff>
 """
-PHRASE = """<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2" xmlns:m="http://www.memsource.com/mxlf/2.0" version="1.2">
+PHRASE = """<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2"
+  xmlns:m="http://www.memsource.com/mxlf/2.0" version="1.2">
 <file original="a" source-language="en" target-language="de"><body><trans-unit id="1">
-<source>Press {1&gt;OK&lt;1} now{2}.</source><target>Drück {1&gt;OK&lt;1} jetzt{2}.</target></trans-unit></body></file></xliff>
+<source>Press {1&gt;OK&lt;1} now{2}.</source><target>Drück {1&gt;OK&lt;1} jetzt{2}.</target>
+</trans-unit></body></file></xliff>
 """
 PO = """msgid ""
 msgstr ""

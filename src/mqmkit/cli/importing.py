@@ -6,6 +6,7 @@ from typing import Annotated, Unpack
 import msgspec
 import typer
 
+from mqmkit.cli.automation import run_what_is_due
 from mqmkit.cli.console import notify, progress_bar, say, say_json
 from mqmkit.cli.inputs import for_input
 from mqmkit.cli.options import AsJson
@@ -15,7 +16,7 @@ from mqmkit.core.marking import MarkOptions
 from mqmkit.core.options import ImportOptions
 from mqmkit.reports.redelivery_text import redelivery_text
 from mqmkit.reports.terminal import plural, visible
-from mqmkit.services import marking
+from mqmkit.services import automation, marking
 from mqmkit.services.inputs import Opened
 from mqmkit.services.jobs import import_files
 from mqmkit.services.marker_choice import described
@@ -41,11 +42,15 @@ def import_(
         (notify if as_json else say)(imported)
         opened = Opened(store, project)
         marker = project.settings.marker if "marker" in options else None
-        if project.settings.marker and not marker:
+        if not marker:
+            automation.imported(store, project)
+        automated = not marker and bool(automation.unfinished(store, project))
+        code = run_what_is_due(store, project) if automated else 0
+        if project.settings.marker and not marker and not automated:
             notify(f"Its marker is {described(project.settings.marker)}; `mqmkit run {project.name}` starts it.")
         if as_json and "previous" in options:
-            return _say_redelivery_json(opened, marker)
-        code = mark_and_report(opened, marker, as_json) if marker else 0
+            return _say_redelivery_json(opened, marker) or code
+        code = mark_and_report(opened, marker, as_json) if marker else code
         if as_json and not marker:
             say_json(summary(project))
         if redelivery := redelivery_of(store, project):

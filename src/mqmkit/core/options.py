@@ -131,7 +131,7 @@ class FormatOptions(TypedDict, total=False):
 
 
 class WriteOptions(ScoreOptions, FormatOptions, total=False):
-    pass
+    corrected: Annotated[bool, About("Write the accepted corrections in place of the targets.", None, _NOWHERE)]
 
 
 class SettableOptions(ScoreOptions, ImportOptions, GateOptions, CiOptions, total=False):

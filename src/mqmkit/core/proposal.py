@@ -1,7 +1,7 @@
 """A proposal: a change to a mark or to a text, which counts only once it is accepted."""
 
 import re
-from itertools import count, zip_longest
+from itertools import count, groupby, zip_longest
 from typing import Literal
 
 import regex
@@ -95,12 +95,11 @@ def edits(old: str, new: str) -> list[Edit]:
     found: list[Edit] = []
     for stretches in zip_longest(old.split(CODE), new.split(CODE), fillvalue=""):
         before, after = (_WORD.findall(stretch) for stretch in stretches)
-        for block in Levenshtein.opcodes(before, after):
-            gone, come = (
-                "".join(before[block.src_start : block.src_end]),
-                "".join(after[block.dest_start : block.dest_end]),
-            )
-            found += [("same", gone)] if block.tag == "equal" else [("out", gone), ("in", come)]
+        for same, run in groupby(Levenshtein.opcodes(before, after), lambda block: block.tag == "equal"):
+            blocks = list(run)
+            gone = "".join(before[blocks[0].src_start : blocks[-1].src_end])
+            come = "".join(after[blocks[0].dest_start : blocks[-1].dest_end])
+            found += [("same", gone)] if same else [("out", gone), ("in", come)]
         found.append(("same", CODE))
     return [edit for edit in found[:-1] if edit[1]]
 

@@ -135,7 +135,8 @@ def write_project(
 ) -> None:
     """`all_layers` also writes the layers that the view ignores, where a format can hold them; a report never does.
 
-    `corrected` writes the corrections as the targets. The others are for reports: the input's paths, and the result of a check.
+    `corrected` writes the corrections as the targets.
+    The others are for reports: the input's paths, and the result of a check.
     """
     kind = output_for(path, format)
     if obstacle := _obstacle(kind, store, project, view, corrected):

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from mqmkit.core.errors import ConflictError, InputError, NotFoundError
 from mqmkit.core.folders import cache_folder
 from mqmkit.core.model import Record
-from mqmkit.services import wizard
+from mqmkit.services import automation, wizard
 from mqmkit.services.access import Actor, Permission, client_for, clients_for, project_for
 from mqmkit.services.background import Background
 from mqmkit.services.children import Child
@@ -139,6 +139,9 @@ class Uploads:
                 project = project_by_id(store, child.value)
                 if choices.marker and choices.marker.markers != [NONE] and project.settings.marker:
                     self._background.start(project, author)
+                else:
+                    automation.imported(store, project)
+                    automation.work_off(self._background, project)
 
         arguments = (store.location, upload.folder, upload.names, choices, author)
         upload.importing = self._background.spawn(wizard.import_upload, *arguments, then=imported)

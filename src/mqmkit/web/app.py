@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
 
 from mqmkit.core.errors import ConflictError, InputError, MqmkitError, NotFoundError
+from mqmkit.services import automation
 from mqmkit.services.access import ForbiddenError, Permission, allows
 from mqmkit.services.background import Background
 from mqmkit.services.signing_in import TooManyAttemptsError
@@ -28,6 +29,7 @@ ROUTERS = (
     "mqmkit.web.routes.projects",
     "mqmkit.web.routes.dashboard",
     "mqmkit.web.editor",
+    "mqmkit.web.disputes",
     "mqmkit.web.routes.quality",
     "mqmkit.web.analysis.pages",
     "mqmkit.web.analysis.routes",
@@ -80,7 +82,8 @@ def create_app(store: Store, secret: str | None, tickets: set[str] | None = None
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    yield
+    with automation.watching(app.state.background):
+        yield
     app.state.background.close()
     app.state.uploads.close()
 

@@ -22,7 +22,7 @@ from mqmkit.web.site import Site
 
 BODY_BYTES = 4_000_000
 HEALTH = "/health"
-_UPLOAD = re.compile(r"/api/uploads/[^/]+/files/.+")
+_UPLOAD = re.compile(r"/api/uploads/[^/]+/files/.+|/api/projects/\d+/proposals/responses")
 _COOKIE_DAYS = 400  # the longest that browsers allow
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

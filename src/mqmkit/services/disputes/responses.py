@@ -95,7 +95,7 @@ def _take_one(
     if agrees and not severity and response.decision != REMOVE:
         taken.agreed += 1
         return
-    mark = translation and mark_in(translation, response.layer, response.issue)
+    mark = mark_in(translation, response.layer, response.issue) if translation else None
     new = Proposal(response.position, response.layer, "remove", remit.author, time.time(), mark, response=response.id)
     new = replace(new, kind="change", severity=severity) if severity else new
     if not translation or not within(remit, new):

@@ -11,6 +11,7 @@ from mqmkit.core.marking import MarkOptions
 from mqmkit.core.model import Mode, Record, Unfinished
 from mqmkit.services import levels, workspace
 from mqmkit.services.access import Permission, allows
+from mqmkit.services.workflow import workflow_of
 from mqmkit.store.projects import Project
 from mqmkit.web.calls import Call, Entering, Managing, ProjectCall, Viewing, on_project
 from mqmkit.web.openapi import returns
@@ -80,7 +81,12 @@ def projects_page(call: Entering) -> Response:
 
 @router.get("/projects/{project_id}/settings", include_in_schema=False)
 def settings_page(call: Managing) -> Response:
-    return page(call, "settings.html", in_force=levels.settings_of(call.store, call.project))
+    return page(
+        call,
+        "settings.html",
+        workflow=workflow_of(call.store, call.project),
+        in_force=levels.settings_of(call.store, call.project),
+    )
 
 
 @router.get("/api/projects/{project_id}/settings", responses=returns(list[levels.Setting]))

@@ -26,6 +26,8 @@ import { el, fill } from "../lib/dom.js";
 /** @typedef {{ project: number, author: string, closed: boolean, mayArbitrate: boolean }} Viewer */
 /** @typedef {"accept" | "reject" | "reopen" | "withdraw" | "comments"} Act */
 
+/** @type {Partial<Record<Act, Status>>} */
+const OUTCOMES = { accept: "accepted", reject: "rejected", reopen: "open", withdraw: "withdrawn" };
 const TONES = { open: "info", accepted: "pass", rejected: "fail", withdrawn: "" };
 
 /** @param {number} time */
@@ -34,7 +36,7 @@ function moment(time) {
 }
 
 /** @param {Status} status */
-export function statusBadge(status) {
+function statusBadge(status) {
   return el("span", { class: `badge ${TONES[status]}` }, status);
 }
 
@@ -57,6 +59,8 @@ export class CaseView {
   #catalog;
   #onPage;
   #turn = Promise.resolve(true);
+  /** The status that it will have once all that is under way is done. @type {Status | null} */
+  #expected = null;
   #fault = el("p", { class: "note error", role: "alert" });
 
   /** @param {Case} shown @param {Viewer} viewer @param {Catalog} catalog @param {boolean} onPage with its texts and keys */
@@ -88,9 +92,13 @@ export class CaseView {
     this.#draw();
   }
 
-  /** @param {Act} act */
-  can(act) {
-    const { status, author } = this.shown.proposal;
+  get status() {
+    return this.#expected ?? this.shown.proposal.status;
+  }
+
+  /** @param {Act} act @param {Status} [status] */
+  can(act, status = this.shown.proposal.status) {
+    const { author } = this.shown.proposal;
     const { closed, mayArbitrate, author: me } = this.#viewer;
     const possible = {
       accept: mayArbitrate && status === "open" && !this.shown.obstacle,
@@ -104,19 +112,24 @@ export class CaseView {
 
   /** One after the other, with what was typed as the comment. Resolves to whether it was done. @param {Act} act */
   act(act) {
-    this.#turn = this.#turn.then(() => this.#send(act));
-    return this.#turn;
+    const { seen } = this.shown; // of what the user was looking at, not of what an earlier answer brings
+    this.#expected = OUTCOMES[act] ?? this.#expected;
+    const turn = this.#turn.then(() => this.#send(act, seen));
+    this.#turn = turn;
+    return turn.finally(() => {
+      if (turn === this.#turn) this.#expected = null;
+    });
   }
 
-  /** @param {Act} act */
-  async #send(act) {
+  /** @param {Act} act @param {string} seen */
+  async #send(act, seen) {
     const comment = this.draft.value.toWellFormed();
     if (!this.can(act) || (act === "comments" && !comment.trim())) return false;
     const { id, position } = this.shown.proposal;
     const proposals = `/api/projects/${this.#viewer.project}/proposals`;
     this.element.ariaBusy = "true";
     try {
-      this.shown = await api("POST", `${proposals}/${id}/${act}`, { comment, seen: this.shown.seen });
+      this.shown = await api("POST", `${proposals}/${id}/${act}`, { comment, seen });
       if (act !== "withdraw" && this.draft.value.toWellFormed() === comment) this.draft.value = "";
       this.#fault.textContent = "";
     } catch (error) {

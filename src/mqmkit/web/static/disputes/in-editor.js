@@ -173,7 +173,7 @@ export async function showProposals(grid, id) {
     dialog.close();
     toast("Proposed. An arbiter will decide.");
   };
-  const fresh = !id && !rows.setup.closed && newProposal(grid, row, mark, sent);
+  const fresh = id || rows.setup.closed ? null : newProposal(grid, row, mark, sent);
   const onclose = () => {
     dialog.remove();
     grid.focus();
@@ -194,11 +194,11 @@ export async function showProposals(grid, id) {
       "div",
       { class: "stack" },
       head,
-      fresh && fresh.form,
+      fresh?.form,
       views.map((view) => view.element),
     ),
   );
   document.body.append(dialog);
   dialog.showModal();
-  (fresh ? fresh.first : (views[0]?.draft ?? close)).focus();
+  (fresh?.first ?? views[0]?.draft ?? close).focus();
 }

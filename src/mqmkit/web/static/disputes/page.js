@@ -44,19 +44,19 @@ function goTo(index) {
 /** The next open one is current at once, so that keys never wait for the server. @param {Act} act */
 async function decide(act) {
   const view = views[current];
-  if (!view.can(act)) return;
+  if (!view.can(act, view.status)) return;
   if (act === "accept" && view.shown.changed)
     return void toast("This has changed since it was proposed. Look, then press Accept anyway.");
-  const next = views.findIndex((own, at) => at > current && own.shown.proposal.status === "open");
+  const next = views.findIndex((own, at) => at > current && own.status === "open");
   if (next >= 0) goTo(next);
   decided.push(view);
   if (await view.act(act)) return;
-  decided.splice(decided.lastIndexOf(view), 1);
+  if (decided.includes(view)) decided.splice(decided.lastIndexOf(view), 1);
   toast(`Proposal ${view.shown.proposal.id} was not decided; it says why.`, { error: true });
 }
 
 function undo() {
-  const view = views[current].can("reopen") ? views[current] : decided.at(-1);
+  const view = views[current].can("reopen", views[current].status) ? views[current] : decided.at(-1);
   if (!view) return;
   if (decided.includes(view)) decided.splice(decided.lastIndexOf(view), 1);
   goTo(views.indexOf(view));

@@ -219,7 +219,7 @@ export class SegmentView {
         " ",
         el("b", { title: summary }, summary),
         " ",
-        words && el("bdi", { class: "quote" }, words),
+        words && el("bdi", { class: "quote" }, `“${words}”`),
         comments > 0 && el("span", {}, ` (${plural(comments, "comment")})`),
       );
       return button;

@@ -23,6 +23,7 @@ async function download(button) {
   const say = (kind, text) => about?.append(el("p", { class: `note small ${kind}`, role: "alert" }, sentence(text)));
   const { format = "", layer } = button.dataset;
   const query = new URLSearchParams(layer ? { format, layer } : { format });
+  if (button.dataset.corrected) query.set("corrected", "true");
   const response = await fetch(`${PROJECT}/download?${query}`).catch(() => {
     throw new ApiError(UNREACHABLE, 0);
   });
@@ -52,7 +53,15 @@ async function merge(element) {
   );
 }
 
+/** @param {HTMLElement} form */
+function downloadCorrected(form) {
+  const [button, chosen] = [find("button", HTMLElement, form), find("option:checked", HTMLOptionElement, form)];
+  Object.assign(button.dataset, { format: chosen.value, name: chosen.dataset.name, corrected: "true" });
+  return download(button);
+}
+
 actions({
+  downloadCorrected,
   merge,
   undo: (button) => undo(button.dataset.id),
   download,
