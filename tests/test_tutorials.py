@@ -1,0 +1,95 @@
+"""Each tutorial's commands run in order and print what it shows. What it has the reader do is done here in code."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from mqmkit.services import grid, review
+from mqmkit.services.remit import reviewer_remit
+from mqmkit.services.workspace import project_named
+from tests.building import mqmkit
+from tests.campaigns import annotate, error
+from tests.reports.workbooks import answer, edited
+
+TUTORIALS = Path(__file__).parents[1] / "docs" / "tutorials"
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch):
+    def follow(name, before):
+        """`before` has the reader's own steps, by the start of the command that they precede or (serve) replace."""
+        page = (TUTORIALS / name).read_text(encoding="utf-8")
+        shutil.copytree(TUTORIALS / re.search(r"folder\]\((.*?)\)", page)[1], tmp_path / "work")
+        monkeypatch.chdir(tmp_path / "work")
+        printed = ""
+        for kind, block in re.findall(r"```(\w+)\n(.*?)```", page, re.S):
+            if kind == "toml":
+                Path("mqmkit.toml").write_text(block, encoding="utf-8")
+            elif kind == "text":
+                assert [line for line in block.splitlines() if line not in printed] == [], printed
+            elif kind == "sh":
+                printed = "".join(run(line, before) for line in block.splitlines())
+        assert not before
+
+    return follow
+
+
+def run(line, before):
+    program, *arguments = shlex.split(line, comments=True)
+    assert program == "mqmkit"
+    for start in [start for start in before if line.startswith(f"mqmkit {start}")]:
+        before.pop(start)()
+    if arguments == ["serve"]:
+        return ""
+    result = mqmkit(*arguments)
+    assert result.exit_code == int(line.partition("# exits with ")[2] or 0), result.output
+    assert all(Path(name).stat().st_size for name in re.findall(r"-o (\S+)", line))
+    return result.output
+
+
+def change(name, old, new, saved_as=None):
+    Path(saved_as or name).write_text(Path(name).read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+
+
+def marked(translation, word, severity):
+    start = translation.target.find(word)
+    return [error(start, start + len(word), severity)] if start >= 0 else []
+
+
+def test_manager(follow, store):
+    def reviewing():
+        project = project_named(store, "manual")
+        remit = reviewer_remit(store, project, "reviewer")
+        for own in grid.read(store, remit, range(1, project.size + 1)):
+            rating, missed = own.rating("main"), marked(own, "Öffnen", "critical") if own.position == 4 else []
+            review.save(store, remit, own.position, None, rating.version, [*rating.issues, *missed])
+
+    def answering():
+        answers = {"19-main-1": {"Response": "disagree", "Vendor's comment": "The box says Auffangwanne."}}
+        edited(Path("scorecard.xlsx"), lambda book: answer(book, answers))
+
+    def correcting():
+        change("delivery.xlf", "Lösen Sie 250 g", "Lösen Sie 25 g", "corrected.xlf")
+
+    follow("manager.md", {"serve": reviewing, "disputes responses": answering, "import corrected": correcting})
+
+
+def test_engineer(follow):
+    follow("engineer.md", {"check --github": lambda: change("locale/de.po", "zurück, {name}", "zurück, {Name}")})
+
+
+def test_researcher(follow, store):
+    words = ["Donnerstag", "Marsch", "84", "Zustand", "Zyklusspur", "Buchhandlung", "rennen", "Display"]
+
+    def annotating():
+        for missed, name in enumerate(["Ana", "Ben", "Cem", "Dana"]):
+            seen = words[: len(words) - missed]
+            project = project_named(store, "study")
+            annotate(store, project, name, lambda own, seen=seen: [m for w in seen for m in marked(own, w, "major")])
+
+    follow("researcher.md", {"serve": annotating})
+    assert "Fleiss" in Path("agreement.tex").read_text(encoding="utf-8")
+    assert "Mistranslation" in Path("errors.csv").read_text(encoding="utf-8")
