@@ -6,26 +6,22 @@ from typing import Annotated, Unpack
 import typer
 
 from mqmkit.cli.console import notify, progress_bar, say, say_json
-from mqmkit.cli.inputs import for_workspace
-from mqmkit.cli.options import AsJson, expanded
-from mqmkit.cli.projects import local_time
+from mqmkit.cli.options import AsJson, expanded, group
+from mqmkit.cli.workspace import opened
 from mqmkit.core.errors import InputError
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.workflow import Rule, occasion
 from mqmkit.reports.scorecard_text import run_text
-from mqmkit.reports.terminal import table, visible
+from mqmkit.reports.terminal import local_time, table, visible
 from mqmkit.services import automation as service
 from mqmkit.services.background import Background
-from mqmkit.services.workspace import open_workspace
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 
-automation = typer.Typer(
-    name="automation",
-    help="Start a project's quality run when its import completes or a step finishes. At first there is no rule.",
-    rich_markup_mode=None,
-    add_completion=False,
-    no_args_is_help=True,
+automation = group(
+    "automation",
+    "Start a project's quality run when its import completes or a step finishes. At first there is no rule.",
+    needs_command=True,
 )
 _Number = Annotated[int, typer.Argument(metavar="RULE", min=1, max=2**31 - 1, help="Its number in `list`.")]
 
@@ -63,7 +59,7 @@ def _say_rule(rule: Rule) -> None:
 @expanded
 def list_(as_json: AsJson = False, **options: Unpack[WorkspaceOptions]) -> None:
     """List the rules, and what they did last."""
-    with open_workspace(for_workspace(options)) as store:
+    with opened(options) as store:
         rules, events = service.rules(store), service.recent_events(store, 20)
     if as_json:
         say_json({"rules": rules, "events": events})
@@ -86,7 +82,7 @@ def add(
     """Add a rule, and turn it on. It does what `mqmkit run` would, once for each later event."""
     if on_import == (after is not None):
         raise InputError("give either --on-import or --after STEP")
-    with open_workspace(for_workspace(options)) as store:
+    with opened(options) as store:
         _say_rule(service.add_rule(store, "import" if on_import else "step", after or "", client))
 
 
@@ -94,7 +90,7 @@ def add(
 @expanded
 def on(number: _Number, **options: Unpack[WorkspaceOptions]) -> None:
     """Turn a rule on."""
-    with open_workspace(for_workspace(options)) as store:
+    with opened(options) as store:
         _say_rule(service.set_active(store, number, True))
 
 
@@ -102,7 +98,7 @@ def on(number: _Number, **options: Unpack[WorkspaceOptions]) -> None:
 @expanded
 def off(number: _Number, **options: Unpack[WorkspaceOptions]) -> None:
     """Turn a rule off, and keep it."""
-    with open_workspace(for_workspace(options)) as store:
+    with opened(options) as store:
         _say_rule(service.set_active(store, number, False))
 
 
@@ -110,7 +106,7 @@ def off(number: _Number, **options: Unpack[WorkspaceOptions]) -> None:
 @expanded
 def remove(number: _Number, **options: Unpack[WorkspaceOptions]) -> None:
     """Remove a rule."""
-    with open_workspace(for_workspace(options)) as store:
+    with opened(options) as store:
         service.remove_rule(store, number)
     say(f"Removed rule {number}.")
 
@@ -119,7 +115,7 @@ def remove(number: _Number, **options: Unpack[WorkspaceOptions]) -> None:
 @expanded
 def run(**options: Unpack[WorkspaceOptions]) -> int:
     """Do what is still due, such as after a crash. A server does this by itself."""
-    with open_workspace(for_workspace(options)) as store:
+    with opened(options) as store:
         if not service.unfinished(store):
             say("Nothing is due.")
         return run_what_is_due(store)

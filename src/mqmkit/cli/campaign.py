@@ -1,14 +1,13 @@
 """`mqmkit campaign`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated, Unpack
 
 import typer
 
 from mqmkit.cli.console import notify, say, say_json
 from mqmkit.cli.inputs import for_workspace
-from mqmkit.cli.options import AsJson, Inputs, ProjectName, expanded
+from mqmkit.cli.options import AsJson, Inputs, ProjectName, expanded, group
+from mqmkit.cli.workspace import opened_project
 from mqmkit.core.errors import InputError
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.reports.campaign_text import case_text
@@ -17,16 +16,11 @@ from mqmkit.services.campaigns import adjudication, links, managing, progress, s
 from mqmkit.services.campaigns.progress import Progress, Status
 from mqmkit.services.importing import local_user
 from mqmkit.services.inputs import open_input
-from mqmkit.services.workspace import open_workspace, project_named
-from mqmkit.store.database import Store
-from mqmkit.store.projects import Project
 
-campaign = typer.Typer(
-    name="campaign",
-    help="Have blind annotators mark a project, and adjudicate their marks. In short: add, start, end, close.",
-    rich_markup_mode=None,
-    add_completion=False,
-    no_args_is_help=True,
+campaign = group(
+    "campaign",
+    "Have blind annotators mark a project, and adjudicate their marks. In short: add, start, end, close.",
+    needs_command=True,
 )
 _Who = Annotated[str, typer.Argument(metavar="NAME", help="The annotator.")]
 _Url = Annotated[str, typer.Option("--url", metavar="URL", help="The server's address, as annotators reach it.")]
@@ -38,12 +32,6 @@ _NEXT = {
     "adjudication": "Annotation has ended. After adjudication, `mqmkit campaign close` has main scored.",
     "closed": "Adjudication is closed, and main is scored.",
 }
-
-
-@contextmanager
-def _opened(name: str, options: WorkspaceOptions) -> Iterator[tuple[Store, Project]]:
-    with open_workspace(for_workspace(options)) as store:
-        yield store, project_named(store, name)
 
 
 def _cells(own: Progress, size: int) -> dict[str, str]:
@@ -96,7 +84,7 @@ def add(
     **options: Unpack[WorkspaceOptions],
 ) -> None:
     """Add annotators, and print each one's personal link."""
-    with _opened(project, options) as (store, found):
+    with opened_project(project, options) as (store, found):
         tokens = managing.add_annotators(store, found, names, notify, lang or (), adjudicator=adjudicator)
     made = {name: links.link_to(found.id, token, url) for name, token in tokens.items()}
     if as_json:
@@ -121,7 +109,7 @@ def plan(
 ) -> None:
     """Choose how the work is shared, and what annotators see."""
     figures = {"overlap": overlap, "seed": seed, "checks": checks, "repeats": repeats, "pass_mark": pass_mark}
-    with _opened(project, options) as (store, found):
+    with opened_project(project, options) as (store, found):
         managing.change_plan(store, found, notify, **figures, show_reference=reference, show_machine=machine)
         _show(progress.status(store, found))
 
@@ -138,7 +126,7 @@ def training_(
     """Choose the training set: reviewed translations, in files or another project."""
     if bool(inputs) == none:
         raise InputError("name the files or the project that hold the training set, or give --none")
-    with _opened(project, options) as both:
+    with opened_project(project, options) as both:
         if inputs:
             with open_input(inputs, for_workspace(options), notify) as source:
                 size = training.set_training(*both, (source.store, source.project), layer)
@@ -160,7 +148,7 @@ def sample(
     """Narrow the scope to a random sample. The score then carries an interval."""
     if none and (words or segments):
         raise InputError("--none lifts the sample, so it takes no size")
-    with _opened(project, options) as both:
+    with opened_project(project, options) as both:
         if none:
             samples.lift(*both, notify)
             say("There is no sample: what it left out is back in scope.")
@@ -174,7 +162,7 @@ def sample(
 @expanded
 def start(project: ProjectName, **options: Unpack[WorkspaceOptions]) -> None:
     """Hand the work out and open annotation. Again later, it hands out what is lacking."""
-    with _opened(project, options) as both:
+    with opened_project(project, options) as both:
         managing.start(*both, notify)
         _show(progress.status(*both))
 
@@ -183,7 +171,7 @@ def start(project: ProjectName, **options: Unpack[WorkspaceOptions]) -> None:
 @expanded
 def status(project: ProjectName, as_json: AsJson = False, **options: Unpack[WorkspaceOptions]) -> None:
     """Show each annotator's progress, time, training score, checks and repeats."""
-    with _opened(project, options) as both:
+    with opened_project(project, options) as both:
         (say_json if as_json else _show)(progress.status(*both))
 
 
@@ -191,7 +179,7 @@ def status(project: ProjectName, as_json: AsJson = False, **options: Unpack[Work
 @expanded
 def link(project: ProjectName, name: _Who, url: _Url = links.LOCAL, **options: Unpack[WorkspaceOptions]) -> None:
     """Print a new link for an annotator. The old one stops working."""
-    with _opened(project, options) as (store, found):
+    with opened_project(project, options) as (store, found):
         say(links.link_to(found.id, managing.renew_link(store, found, name), url))
 
 
@@ -199,7 +187,7 @@ def link(project: ProjectName, name: _Who, url: _Url = links.LOCAL, **options: U
 @expanded
 def revoke(project: ProjectName, name: _Who, **options: Unpack[WorkspaceOptions]) -> None:
     """Make an annotator's link stop working. Their work stays theirs."""
-    with _opened(project, options) as both:
+    with opened_project(project, options) as both:
         managing.revoke_link(*both, name)
     say(visible(f"The link of {name} no longer works; `mqmkit campaign link` makes a new one."))
 
@@ -218,7 +206,7 @@ def allow(
     """Admit an annotator to the work, or let them adjudicate."""
     if admit is None and adjudicate is None:
         raise InputError("say what to allow: --admit or --adjudicate")
-    with _opened(project, options) as both:
+    with opened_project(project, options) as both:
         managing.change_annotator(*both, name, admitted=admit, adjudicates=adjudicate)
         _show(progress.status(*both))
 
@@ -227,7 +215,7 @@ def allow(
 @expanded
 def remove(project: ProjectName, name: _Who, **options: Unpack[WorkspaceOptions]) -> None:
     """Take an annotator out. Their marks stay, and the documents that they did not finish go to others."""
-    with _opened(project, options) as both:
+    with opened_project(project, options) as both:
         managing.remove_annotator(*both, name, notify)
         _show(progress.status(*both))
 
@@ -236,7 +224,7 @@ def remove(project: ProjectName, name: _Who, **options: Unpack[WorkspaceOptions]
 @expanded
 def end(project: ProjectName, **options: Unpack[WorkspaceOptions]) -> None:
     """End annotation, and begin the second pass."""
-    with _opened(project, options) as both:
+    with opened_project(project, options) as both:
         managing.end_annotation(*both)
     say(_NEXT["adjudication"])
 
@@ -250,7 +238,7 @@ def cases(
     **options: Unpack[WorkspaceOptions],
 ) -> None:
     """Show what is still to adjudicate, disagreements first, with all marks lined up."""
-    with _opened(project, options) as both:
+    with opened_project(project, options) as both:
         left = [own for own in adjudication.queue(*both) if not own.decided]
         shown = [adjudication.case_of(*both, own.position) for own in left[:limit]]
     if as_json:
@@ -276,7 +264,7 @@ def decide(
     parts = [own.partition(":") for own in accept or ()]
     if wrong := [number for number, _, _ in parts if not number.isdecimal()]:
         raise InputError(f"--accept takes an error's number from `mqmkit campaign cases`, not {wrong[0]!r}")
-    with _opened(project, options) as both:
+    with opened_project(project, options) as both:
         accepted = {int(number): whose or None for number, _, whose in parts}
         say(visible(adjudication.decide_by_number(*both, local_user(), position, accepted).reasoning))
 
@@ -285,7 +273,7 @@ def decide(
 @expanded
 def majority(project: ProjectName, **options: Unpack[WorkspaceOptions]) -> None:
     """Adjudicate each translation where a majority accepts or rejects every error."""
-    with _opened(project, options) as both:
+    with opened_project(project, options) as both:
         done = adjudication.accept_majority(*both, local_user())
     change = f", as change {done.change}" if done.change else ""
     say(f"Decided {plural(done.decided, 'translation')}{change}. Left to adjudicate: {done.left:,}.")
@@ -299,6 +287,6 @@ def close(
     **options: Unpack[WorkspaceOptions],
 ) -> None:
     """Close adjudication: from now on main is scored."""
-    with _opened(project, options) as both:
+    with opened_project(project, options) as both:
         adjudication.close(*both, force=force)
     say(_NEXT["closed"])

@@ -6,11 +6,10 @@ from typing import Annotated, Unpack
 import typer
 
 from mqmkit.cli.console import confirm, notify, say, say_json
-from mqmkit.cli.options import AsJson, Yes, expanded
-from mqmkit.cli.projects import local_time
-from mqmkit.cli.workspace import group, opened
+from mqmkit.cli.options import AsJson, Yes, expanded, group
+from mqmkit.cli.workspace import opened
 from mqmkit.core.options import WorkspaceOptions
-from mqmkit.reports.terminal import table, visible
+from mqmkit.reports.terminal import local_time, table, visible
 from mqmkit.services.client_quality import By, client_quality
 from mqmkit.services.clients import add_client, all_clients, client_named, delete_client, rename_client
 from mqmkit.services.workspace import all_projects

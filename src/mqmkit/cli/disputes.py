@@ -8,31 +8,27 @@ from typing import Annotated, Literal, Unpack
 import typer
 
 from mqmkit.cli.console import notify, say, say_json
-from mqmkit.cli.inputs import for_workspace
-from mqmkit.cli.options import AsJson, ProjectName, expanded
-from mqmkit.cli.projects import local_time
+from mqmkit.cli.options import AsJson, ProjectName, expanded, group
+from mqmkit.cli.workspace import opened_project
 from mqmkit.core.errors import ConflictError, InputError
 from mqmkit.core.model import Issue, Translation
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.proposal import Kind, present_text, typed
 from mqmkit.reports.block_text import block_text
 from mqmkit.reports.highlights import plain, quoted
-from mqmkit.reports.terminal import table, visible
+from mqmkit.reports.terminal import local_time, table, visible
 from mqmkit.services import grid
 from mqmkit.services.disputes import cases, deciding, impact, proposing, responses
 from mqmkit.services.disputes.cases import Case
 from mqmkit.services.importing import local_user
 from mqmkit.services.remit import Remit, reviewer_remit
 from mqmkit.services.views import view_of
-from mqmkit.services.workspace import open_workspace, project_named
 from mqmkit.store.database import Store
 
-disputes = typer.Typer(
-    name="disputes",
-    help="Propose changes to marks and texts, discuss them, and decide them. Only accepting one changes a score.",
-    rich_markup_mode=None,
-    add_completion=False,
-    no_args_is_help=True,
+disputes = group(
+    "disputes",
+    "Propose changes to marks and texts, discuss them, and decide them. Only accepting one changes a score.",
+    needs_command=True,
 )
 _Number = Annotated[int, typer.Argument(metavar="PROPOSAL", min=1, max=2**31 - 1, help="Its number in `list`.")]
 _Numbers = Annotated[list[int], typer.Argument(metavar="PROPOSAL...", min=1, max=2**31 - 1, help="As in `list`.")]
@@ -43,8 +39,8 @@ _Layer = Annotated[str | None, typer.Option(metavar="NAME", help="The layer. Def
 
 @contextmanager
 def _opened(name: str, options: WorkspaceOptions, layer: str | None = None) -> Iterator[tuple[Store, Remit]]:
-    with open_workspace(for_workspace(options)) as store:
-        yield store, reviewer_remit(store, project_named(store, name), local_user(), layer)
+    with opened_project(name, options) as (store, project):
+        yield store, reviewer_remit(store, project, local_user(), layer)
 
 
 def _mark_text(translation: Translation, mark: Issue | None) -> str:

@@ -5,14 +5,12 @@ from typing import Annotated, Unpack
 import typer
 
 from mqmkit.cli.console import say, say_json
-from mqmkit.cli.inputs import for_workspace
 from mqmkit.cli.options import AsJson, ProjectName
-from mqmkit.cli.projects import local_time
+from mqmkit.cli.workspace import opened_project
 from mqmkit.core.options import WorkspaceOptions
-from mqmkit.reports.terminal import plural, table
+from mqmkit.reports.terminal import local_time, plural, table
 from mqmkit.services import editing
 from mqmkit.services.importing import local_user
-from mqmkit.services.workspace import open_workspace, project_named
 
 
 def history(
@@ -22,8 +20,8 @@ def history(
     **options: Unpack[WorkspaceOptions],
 ) -> None:
     """Newest first. `mqmkit undo` takes a change's number."""
-    with open_workspace(for_workspace(options)) as store:
-        changes = editing.recent_changes(store, project_named(store, name), limit)
+    with opened_project(name, options) as (store, project):
+        changes = editing.recent_changes(store, project, limit)
     if as_json:
         say_json(changes)
     else:
@@ -37,7 +35,7 @@ def undo(
     **options: Unpack[WorkspaceOptions],
 ) -> None:
     """The ratings that it touched become what they were before it, except those that a person has reviewed since."""
-    with open_workspace(for_workspace(options)) as store:
-        undone = editing.undo(store, project_named(store, name), change, local_user())
+    with opened_project(name, options) as (store, project):
+        undone = editing.undo(store, project, change, local_user())
     kept = f" Kept {undone.kept:,} that a person has reviewed since." if undone.kept else ""
     say(f"Restored {plural(undone.restored, 'rating')}, as change {undone.change}.{kept}")

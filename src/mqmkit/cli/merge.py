@@ -6,13 +6,13 @@ from typing import Annotated, Unpack
 import typer
 
 from mqmkit.cli.console import notify, say
-from mqmkit.cli.inputs import for_workspace
 from mqmkit.cli.options import ProjectName
+from mqmkit.cli.workspace import opened
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.reports.terminal import visible
 from mqmkit.services import merging
 from mqmkit.services.importing import local_user
-from mqmkit.services.workspace import open_workspace, project_named
+from mqmkit.services.workspace import project_named
 
 
 def merge(
@@ -23,7 +23,7 @@ def merge(
 ) -> int:
     """Where both sides reviewed a segment differently, the project's review stays, and the exit code is 3."""
     conflicts = False
-    with open_workspace(for_workspace(options)) as store:
+    with opened(options) as store:
         for path in files:
             merged = merging.merge(store, project_named(store, name), path, local_user(), notify, overwrite=overwrite)
             say(visible(f"{path.name}: {merged.summary}"))

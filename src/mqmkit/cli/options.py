@@ -25,6 +25,11 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Count the requests and 
 _ON_THE_COMMAND_LINE: dict[Any, Any] = {File: str, Files: list[str], Names: list[str]}
 
 
+def group(name: str, help: str, *, needs_command: bool = False) -> typer.Typer:
+    """A command with commands of its own."""
+    return typer.Typer(name=name, help=help, rich_markup_mode=None, add_completion=False, no_args_is_help=needs_command)
+
+
 def build(name: str, summary: str, command: Callable[..., int | None] | typer.Typer) -> Any:
     """The function's docstring follows the summary in its help. It returns the exit code, or None for 0."""
     if isinstance(command, typer.Typer):
@@ -38,8 +43,8 @@ def expanded(command: Callable[..., int | None]) -> Callable[..., None]:
     """The function with one parameter for each option of its group, and with errors turned into exit codes."""
     parameters = list(inspect.signature(command).parameters.values())
     schema = get_args(parameters.pop().annotation)[0] if parameters and parameters[-1].name == "options" else None
-    group = declared(schema) if schema else {}
-    for option, (kind, about) in group.items():
+    known = declared(schema) if schema else {}
+    for option, (kind, about) in known.items():
         metavar = about.metavar or ("FILE" if kind in (File, Files) else None)
         info = typer.Option(flag(option), help=about.help, metavar=metavar, show_default=False)
         annotation = Annotated[_ON_THE_COMMAND_LINE.get(kind, kind) | None, info]  # type: ignore[valid-type]
@@ -49,7 +54,7 @@ def expanded(command: Callable[..., int | None]) -> Callable[..., None]:
 
     def call(**values: Any) -> None:
         with reporting_errors():
-            options = {option: values.pop(option) for option in group}
+            options = {option: values.pop(option) for option in known}
             code = command(**values, **(checked(options, schema) if schema else {}))
         raise typer.Exit(code or 0)
 

@@ -6,7 +6,7 @@ import typer
 
 from mqmkit.cli.console import say, say_json
 from mqmkit.cli.inputs import for_workspace
-from mqmkit.cli.options import AsJson, expanded
+from mqmkit.cli.options import AsJson, expanded, group
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.profile import Profile
 from mqmkit.core.profile_xml import profile_hash, profile_to_xml, shipped_names, shipped_xml
@@ -14,9 +14,7 @@ from mqmkit.core.scoring import type_penalty
 from mqmkit.reports.terminal import plural, points, table, visible
 from mqmkit.services.profiles import load_profile, profile_named, summaries
 
-profiles = typer.Typer(
-    name="profiles", help="List, show and validate profiles.", rich_markup_mode=None, add_completion=False
-)
+profiles = group("profiles", "List, show and validate profiles.")
 _Name = Annotated[str, typer.Argument(metavar="NAME|FILE", help="A shipped or saved profile, or an XML file.")]
 
 

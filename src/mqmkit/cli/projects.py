@@ -1,6 +1,5 @@
 """`mqmkit projects`, `set` and `delete`."""
 
-from datetime import datetime
 from typing import Annotated, Any, Literal, Unpack
 
 import typer
@@ -8,17 +7,14 @@ import typer
 from mqmkit.cli.console import confirm, notify, say, say_json
 from mqmkit.cli.inputs import for_workspace
 from mqmkit.cli.options import AsJson, ProjectName, Yes
+from mqmkit.cli.workspace import opened_project
 from mqmkit.core.options import WorkspaceOptions
-from mqmkit.reports.terminal import plural, table, visible
+from mqmkit.reports.terminal import local_time, plural, table, visible
 from mqmkit.services import workspace
 from mqmkit.store.projects import Project
 
 _Selectors = list[str] | None
 _WHICH = "doc=NAME, system=NAME, lang=TAG or id=ID"
-
-
-def local_time(moment: float) -> str:
-    return datetime.fromtimestamp(moment).strftime("%Y-%m-%d %H:%M")
 
 
 def summary(project: Project) -> dict[str, Any]:
@@ -59,8 +55,7 @@ def set_(
     **options: Unpack[WorkspaceOptions],
 ) -> None:
     """Excluded translations are kept, with their marks. Several conditions, joined by commas, must all hold."""
-    with workspace.open_workspace(for_workspace(options)) as store:
-        project = workspace.project_named(store, name)
+    with opened_project(name, options) as (store, project):
         chosen = [
             (workspace.selected(store, project, which), excluded)
             for selectors, excluded in ((exclude, True), (include, False))
@@ -79,8 +74,7 @@ def set_(
 
 def delete(name: ProjectName, yes: Yes = False, **options: Unpack[WorkspaceOptions]) -> None:
     """Its files, marks, history and cached LLM replies go with it."""
-    with workspace.open_workspace(for_workspace(options)) as store:
-        project = workspace.project_named(store, name)
+    with opened_project(name, options) as (store, project):
         confirm(f"Delete {name} and its {plural(project.size, 'translation')}? This cannot be undone.", yes)
         workspace.delete_project(store, project)
     say(visible(f"Deleted {name}."))

@@ -5,9 +5,8 @@ from typing import Annotated, Unpack
 import typer
 
 from mqmkit.cli.console import say
-from mqmkit.cli.inputs import for_workspace
+from mqmkit.cli.workspace import opened
 from mqmkit.core.options import WorkspaceOptions
-from mqmkit.services.workspace import open_workspace
 
 Port = Annotated[
     int | None, typer.Option(min=0, max=65535, metavar="N", help="The port. Default: 8765, or the next that is free.")
@@ -33,7 +32,7 @@ def serve(
     """
     from mqmkit.web import server
 
-    with open_workspace(for_workspace(options)) as store:
+    with opened(options) as store:
         if shared := server.shared_url(store, host, port, url):
             with server.listen(server.DEFAULT_PORT if port is None else port, host) as listener:
                 server.serve_team(store, listener, shared)

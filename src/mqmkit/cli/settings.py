@@ -6,8 +6,8 @@ from typing import Annotated, Unpack
 import typer
 
 from mqmkit.cli.console import notify, say, say_json
-from mqmkit.cli.options import AsJson, expanded
-from mqmkit.cli.workspace import group, opened
+from mqmkit.cli.options import AsJson, expanded, group
+from mqmkit.cli.workspace import opened
 from mqmkit.core.errors import InputError
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.reports.terminal import table, visible

@@ -6,13 +6,12 @@ from typing import Annotated, Unpack
 import typer
 
 from mqmkit.cli.console import confirm, notify, say, say_json
-from mqmkit.cli.options import AsJson, Yes, expanded
-from mqmkit.cli.projects import local_time
-from mqmkit.cli.workspace import group, opened
+from mqmkit.cli.options import AsJson, Yes, expanded, group
+from mqmkit.cli.workspace import opened
 from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.team import AccountRole, Client, User
-from mqmkit.reports.terminal import table, visible
+from mqmkit.reports.terminal import local_time, table, visible
 from mqmkit.services import signing_in
 from mqmkit.services import users as accounts
 from mqmkit.services.campaigns.links import LOCAL

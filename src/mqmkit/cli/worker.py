@@ -7,11 +7,10 @@ from typing import Annotated, Unpack
 
 import typer
 
-from mqmkit.cli.inputs import for_workspace
+from mqmkit.cli.workspace import opened
 from mqmkit.core.logs import log_as_json
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.services.worker import Worker
-from mqmkit.services.workspace import open_workspace
 
 
 def worker(
@@ -28,7 +27,7 @@ def worker(
         signal.signal(number, signal.SIG_DFL)
         stop.set()
 
-    with open_workspace(for_workspace(options)) as store:
+    with opened(options) as store:
         hand = Worker(store)
         log_as_json()
         for number in (signal.SIGINT, signal.SIGTERM):

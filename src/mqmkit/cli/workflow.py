@@ -1,39 +1,25 @@
 """`mqmkit workflow`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated, Unpack
 
 import typer
 
 from mqmkit.cli.automation import run_what_is_due
 from mqmkit.cli.console import say, say_json
-from mqmkit.cli.inputs import for_workspace
-from mqmkit.cli.options import AsJson, ProjectName, expanded
-from mqmkit.cli.projects import local_time
+from mqmkit.cli.options import AsJson, ProjectName, expanded, group
+from mqmkit.cli.workspace import opened_project
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.workflow import Workflow
-from mqmkit.reports.terminal import visible
+from mqmkit.reports.terminal import local_time, visible
 from mqmkit.services import workflow as service
 from mqmkit.services.importing import local_user
-from mqmkit.services.workspace import open_workspace, project_named
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 
-workflow = typer.Typer(
-    name="workflow",
-    help="Move a project through its steps. At the last one it is closed, and read-only.",
-    rich_markup_mode=None,
-    add_completion=False,
-    no_args_is_help=True,
+workflow = group(
+    "workflow", "Move a project through its steps. At the last one it is closed, and read-only.", needs_command=True
 )
 _Anyway = Annotated[bool, typer.Option("--anyway", help="Close it although proposals are open.")]
-
-
-@contextmanager
-def _opened(name: str, options: WorkspaceOptions) -> Iterator[tuple[Store, Project]]:
-    with open_workspace(for_workspace(options)) as store:
-        yield store, project_named(store, name)
 
 
 def _show(own: Workflow) -> None:
@@ -50,7 +36,7 @@ def _move(store: Store, project: Project, to: str | None, anyway: bool) -> int:
 @expanded
 def status(name: ProjectName, as_json: AsJson = False, **options: Unpack[WorkspaceOptions]) -> None:
     """Show the steps, the present one in brackets, and who moved the project when."""
-    with _opened(name, options) as (store, project):
+    with opened_project(name, options) as (store, project):
         own = service.workflow_of(store, project)
     if as_json:
         say_json(own)
@@ -64,7 +50,7 @@ def status(name: ProjectName, as_json: AsJson = False, **options: Unpack[Workspa
 @expanded
 def next_(name: ProjectName, anyway: _Anyway = False, **options: Unpack[WorkspaceOptions]) -> int:
     """Finish the present step. If an automation rule is active for that, its run follows."""
-    with _opened(name, options) as (store, project):
+    with opened_project(name, options) as (store, project):
         return _move(store, project, None, anyway)
 
 
@@ -77,7 +63,7 @@ def go(
     **options: Unpack[WorkspaceOptions],
 ) -> int:
     """Go to any step. Going forward finishes the present one, and skips those between."""
-    with _opened(name, options) as (store, project):
+    with opened_project(name, options) as (store, project):
         return _move(store, project, step, anyway)
 
 
@@ -85,7 +71,7 @@ def go(
 @expanded
 def close(name: ProjectName, anyway: _Anyway = False, **options: Unpack[WorkspaceOptions]) -> int:
     """Go to the last step. A run that is under way is cancelled."""
-    with _opened(name, options) as (store, project):
+    with opened_project(name, options) as (store, project):
         return _move(store, project, service.workflow_of(store, project).steps[-1], anyway)
 
 
@@ -93,7 +79,7 @@ def close(name: ProjectName, anyway: _Anyway = False, **options: Unpack[Workspac
 @expanded
 def reopen(name: ProjectName, **options: Unpack[WorkspaceOptions]) -> None:
     """Take a closed project back to the step that it was at."""
-    with _opened(name, options) as (store, project):
+    with opened_project(name, options) as (store, project):
         _show(service.reopen(store, project, local_user()))
 
 
@@ -105,5 +91,5 @@ def steps(
     **options: Unpack[WorkspaceOptions],
 ) -> None:
     """Give the project other steps."""
-    with _opened(name, options) as (store, project):
+    with opened_project(name, options) as (store, project):
         _show(service.set_steps(store, project, [step for given in names for step in given.split(",")]))

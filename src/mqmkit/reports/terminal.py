@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _STYLES = {"bold": "1", "dim": "2", "red": "1;31", "green": "1;32", "yellow": "1;33", "cyan": "1;36"}
@@ -24,6 +25,10 @@ def plural(count: int, noun: str) -> str:
 
 def points(value: float) -> str:
     return f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+def local_time(moment: float) -> str:
+    return datetime.fromtimestamp(moment).strftime("%Y-%m-%d %H:%M")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
