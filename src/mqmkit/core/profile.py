@@ -58,6 +58,11 @@ class Profile:
         """Every type by its path, parents first."""
         return {path: lineage[-1] for path, lineage in self._lineages.items()}
 
+    @cached_property
+    def error_severities(self) -> tuple[str, ...]:
+        """All but kudos, mildest first."""
+        return tuple(name for name in self.severities if name != KUDOS)
+
     def lineage(self, path: str) -> tuple[IssueType, ...]:
         """A type's ancestors from the top down, then the type itself."""
         return self._lineages[path]

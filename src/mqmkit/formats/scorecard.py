@@ -21,7 +21,6 @@ from mqmkit.core import limits
 from mqmkit.core import responses as words
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import MAIN, Issue, Mode, Notify, Rating, Record, Translation, Unfinished
-from mqmkit.core.profile import KUDOS
 from mqmkit.core.profile_xml import parse_profile, profile_to_xml
 from mqmkit.core.responses import Response, issue_id
 from mqmkit.core.scoring import is_error
@@ -174,7 +173,7 @@ def _unpacked(file: InputFile) -> tuple[_Header, Iterator[Translation]]:
 def _answered(
     file: InputFile, header: _Header, items: Iterator[Translation], notify: Notify
 ) -> Iterator[tuple[Translation, list[Response]]]:
-    severities = [name for name in parse_profile(header.profile_xml, file.name).severities if name != KUDOS]
+    severities = parse_profile(header.profile_xml, file.name).error_severities
     answers = _answers(file, [words.KEEP, words.REMOVE, *severities])
     missing: list[str] = []
     retyped: list[str] = []

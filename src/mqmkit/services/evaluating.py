@@ -83,7 +83,7 @@ def _by_marker(issue: Issue) -> bool:
 
 def _seen(findings: Sequence[Issue], view: View) -> tuple[Issue, ...]:
     """As the marker made them, without the types that the view leaves out."""
-    left_out = {path for excluded in view.excluded_types for path in view.profile.subtree(excluded)}
+    left_out = view.left_out
     known = (issue for issue in findings if issue.type in view.profile.types and issue.type not in left_out)
     return tuple(replace(issue, false_positive=False) for issue in known)
 

@@ -12,7 +12,6 @@ from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Issue, Translation
 from mqmkit.core.options import GateOptions, listed
-from mqmkit.core.profile import KUDOS
 from mqmkit.formats.base import InputFile
 from mqmkit.services.inputs import Opened
 from mqmkit.services.settings import REPOSITORY_FILE
@@ -38,7 +37,7 @@ def validate(opened: Opened, options: GateOptions) -> None:
     profile = opened.project.profile
     if opened.project.mode == "classic":
         raise InputError("in classic mode the score decides, not the marks; leave out --fail-on and --baseline")
-    severities = [name for name in profile.severities if name != KUDOS]
+    severities = profile.error_severities
     rules = sorted([EMPTY, *(rule.id for rule in RULES)])
     disabled = {name.strip().lower() for name in listed(dict(options).get("disable_rule"))}
     for name in _fail_on(options):

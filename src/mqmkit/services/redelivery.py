@@ -139,7 +139,7 @@ def redelivery_of(store: Store, project: Project, view: View | None = None) -> R
         return None
     stored = msgspec.json.decode(record, type=Redelivery)
     view = view or view_of(store, project)
-    left_out = {path for excluded in view.excluded_types for path in view.profile.subtree(excluded)}
+    left_out = view.left_out
     shown = [
         own
         for own in stored.errors

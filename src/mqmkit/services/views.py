@@ -32,8 +32,13 @@ class View:
     rescore: bool = False  # the stored scores do not hold under this view
     instead: tuple[tuple[int, Rating], ...] = ()  # by position, ratings to see in place of the stored ones
 
+    @property
+    def left_out(self) -> set[str]:
+        """The excluded types with their descendants."""
+        return {path for excluded in self.excluded_types for path in self.profile.subtree(excluded)}
+
     def apply(self, stored: Iterable[Translation]) -> Iterator[Translation]:
-        left_out = {path for excluded in self.excluded_types for path in self.profile.subtree(excluded)}
+        left_out = self.left_out
         instead = {(position, rating.layer): rating for position, rating in self.instead}
         for translation in stored:
             if instead:

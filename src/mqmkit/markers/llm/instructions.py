@@ -2,7 +2,7 @@
 
 from mqmkit.core.kinds import severity_for, type_for
 from mqmkit.core.model import Mode
-from mqmkit.core.profile import CRITICAL, KUDOS, IssueType, Profile
+from mqmkit.core.profile import CRITICAL, IssueType, Profile
 from mqmkit.markers.llm.providers.base import Json
 from mqmkit.markers.llm.question import as_json
 from mqmkit.markers.llm.worked_examples import EXAMPLES, Example
@@ -114,10 +114,6 @@ def offered_types(profile: Profile) -> dict[str, IssueType]:
     return {path: node for path, node in profile.types.items() if node.display}
 
 
-def offered_severities(profile: Profile) -> list[str]:
-    return [name for name in profile.severities if name != KUDOS]
-
-
 def _tree_line(profile: Profile, node: IssueType, offered: dict[str, IssueType]) -> str:
     above = profile.lineage(node.path)[:-1]
     if all(parent.path in offered for parent in above):
@@ -134,7 +130,7 @@ def _severity_lines(profile: Profile) -> str:
     """A profile may call its severities anything, so they are explained by rank."""
     meanings = {severity_for(profile, rank): meaning for rank, meaning in _SEVERITIES.items()}
     lines = []
-    for name in offered_severities(profile):
+    for name in profile.error_severities:
         multiplier = profile.severities[name]
         meaning = meanings.get(name, "judge it by its cost beside the others") if multiplier else _FREE
         lines.append(f"- {name} (costs {multiplier:g}): {meaning}")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from mqmkit.core.model import Mode, Record, Side
 from mqmkit.core.profile import Profile
 from mqmkit.markers.llm.faults import one_line
-from mqmkit.markers.llm.instructions import offered_severities, offered_types
+from mqmkit.markers.llm.instructions import offered_types
 from mqmkit.markers.llm.providers.base import Json
 
 _LONGEST_ENUM = 250  # above this OpenAI limits an enum's total length, and above 1,000 values refuses it
@@ -124,7 +124,7 @@ def _schema(profile: Profile, mode: Mode) -> Json:
             reason=text,
             suggestion=text,
             type=_one_of(list(offered_types(profile))),
-            severity=_one_of(offered_severities(profile)),
+            severity=_one_of(list(profile.error_severities)),
             probability=number,
         )
         segment = _object(id=number, issues={"type": "array", "items": issue})

@@ -9,7 +9,6 @@ from mqmkit.core.responses import issue_id
 from mqmkit.reports.base import Entry, Mark, Report
 from mqmkit.reports.excel.book import Book, Formula, Value, lines_in
 from mqmkit.reports.excel.listing import Column, Highlighted, Listing
-from mqmkit.reports.excel.profile import severities
 from mqmkit.reports.excel.types import Table
 from mqmkit.reports.highlights import plain, quoted, runs
 from mqmkit.reports.naming import STATES, runs_right_to_left
@@ -57,7 +56,7 @@ class _Texts(Listing):
 class Issues(_Texts):
     def __init__(self, book: Book, report: Report, name: str) -> None:
         self._report, self._priced = report, report.card.mode == "mqm"
-        self._severities = severities(report.profile)
+        self._severities = report.profile.error_severities
         self._same: dict[int, int] = {}
         self._count = self._repeats = 0
         columns = [

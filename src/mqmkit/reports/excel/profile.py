@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from mqmkit.core.profile import KUDOS, Profile
 from mqmkit.core.responses import PROFILE_SHEET
 from mqmkit.reports.base import Report
 from mqmkit.reports.excel.book import Book, Formula, Sheet, Value, cell, height_of, lines_in
@@ -18,13 +17,8 @@ class Cells:
     penalties: dict[tuple[str, str], str] = field(default_factory=dict)
 
 
-def severities(profile: Profile) -> list[str]:
-    """Those of errors."""
-    return [name for name in profile.severities if name != KUDOS]
-
-
 def write(book: Book, sheet: Sheet, report: Report) -> Cells:
-    profile, cells, names = report.profile, Cells(), severities(report.profile)
+    profile, cells, names = report.profile, Cells(), report.profile.error_severities
     sheet.set_column(0, 0, 46)
     sheet.set_column(1, 1 + len(names), 13)
     sheet.set_column(2 + len(names), 2 + len(names), 80)

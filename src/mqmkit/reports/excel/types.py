@@ -11,7 +11,7 @@ from mqmkit.core.profile import CRITICAL
 from mqmkit.core.scoring import type_penalty
 from mqmkit.reports.base import Report
 from mqmkit.reports.excel.book import ROWS, Book, Formula, Sheet, Value, cell
-from mqmkit.reports.excel.profile import Cells, severities
+from mqmkit.reports.excel.profile import Cells
 from mqmkit.reports.naming import name_of
 from mqmkit.reports.terminal import plural
 
@@ -27,7 +27,7 @@ class Table:
 
     def __init__(self, report: Report) -> None:
         self._report = report
-        self.severities = severities(report.profile)
+        self.severities = report.profile.error_severities
         self.counts: defaultdict[tuple[int, str], float] = defaultdict(float)  # by row and severity
         self.rows: dict[tuple[str, str], dict[str, int]] = {}  # by system and language, then by type
         self._tops: list[int] = []

@@ -12,7 +12,7 @@ from jinja2 import Environment, StrictUndefined
 from mqmkit.analysis.redelivery import OUTCOMES
 from mqmkit.analysis.scorecard import Totals
 from mqmkit.core.model import DEFAULT_SYSTEM
-from mqmkit.core.profile import KUDOS
+from mqmkit.core.profile import KUDOS as KUDOS
 from mqmkit.reports import naming, redelivery_text
 from mqmkit.reports.base import Entry, Report
 from mqmkit.reports.highlights import quoted, runs
@@ -52,7 +52,7 @@ def write(report: Report, path: Path) -> None:
         longest=max(max(_normed(own.penalty, own), _normed(own.allowed_penalty, own)) for own in systems) or 1,
         normed=_normed,
         errors=sum(own.count for totals in systems for own in totals.issues),
-        severities=[name for name in report.profile.severities if name != KUDOS],
+        severities=report.profile.error_severities,
         ranks=severity_ranks(report.profile),
         type_rows=lambda totals: _type_rows(totals, priced=card.mode == "mqm"),
         blocks=[*report.blocks, *filter(None, [naming.documents_block(card)])],
