@@ -1,11 +1,12 @@
 import pytest
+from mqmkit.services.layers import chosen_layers
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from mqmkit.core import limits
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Code, Issue, Rating, Segment, Translation
-from mqmkit.services.workspace import all_projects, chosen_layers, delete_project
+from mqmkit.services.workspace import all_projects, delete_project
 from mqmkit.store import tables
 from mqmkit.store.replies import Replies
 from tests.building import mark, project_of, reviewed, stored, translation

@@ -13,22 +13,18 @@ from mqmkit.core.errors import InputError
 from mqmkit.core.model import MAIN, Translation
 from mqmkit.core.options import listed
 from mqmkit.core.scoring import signature
+from mqmkit.services.layers import layers_of, people_among
 from mqmkit.services.scoring import counted
 from mqmkit.services.views import View, view_of, viewed
-from mqmkit.store import projects, translations
+from mqmkit.store import translations
 from mqmkit.store.database import Store
-from mqmkit.store.projects import LayerKind, Project
+from mqmkit.store.projects import Project
 
 ANNOTATORS = 100  # each pair of them has a figure for each type
 
 
 class NothingToAnalyseError(InputError):
     """The project lacks what this analysis needs: a second annotator, a second system, or ratings."""
-
-
-def layers_of(store: Store, project: Project) -> dict[str, LayerKind]:
-    with store.read() as db:
-        return projects.layer_kinds(db, project.id)
 
 
 def systems_and_languages(store: Store, project: Project) -> tuple[list[str], list[str]]:
@@ -71,7 +67,7 @@ def statistics_of(store: Store, project: Project, options: Any) -> Statistics:
 def annotators_view(store: Store, project: Project, options: Any) -> View:
     """The layers that `--layer` names; else the people's; and where there are not two of those, every layer."""
     kinds = layers_of(store, project)
-    people = [layer for layer, kind in kinds.items() if kind == "person"]
+    people = people_among(kinds)
     layers = listed(options.get("layer")) or (people if len(people) > 1 else list(kinds) or [MAIN])
     view = view_of(store, project, {**options, "layer": layers})
     if len(view.layers) < 2:

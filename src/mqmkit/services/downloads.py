@@ -34,11 +34,6 @@ def corrected_downloads(store: Store, project: Project) -> list[Download]:
     return [Download(own.name, own.title, download_name(project, own.name, corrected=True), False) for own in kinds]
 
 
-def people_in(store: Store, project: Project) -> list[str]:
-    with store.read() as db:
-        return [name for name, kind in projects.layer_kinds(db, project.id).items() if kind == "person"]
-
-
 def download_name(project: Project, format: str, *, corrected: bool = False) -> str:
     from mqmkit.services.exporting import output_for
 

@@ -10,6 +10,7 @@ from mqmkit.core.scoring import is_error
 from mqmkit.core.spans import issues_overlap
 from mqmkit.markers.base import Review
 from mqmkit.markers.memory.lessons import REMEMBERED
+from mqmkit.services.layers import layers_of
 from mqmkit.store import history, projects, ratings, translations
 from mqmkit.store.database import Store
 from mqmkit.store.positions import chunks
@@ -25,8 +26,7 @@ def reviews_for(store: Store, project: Project) -> list[Review]:
 
 
 def _reviews_in(store: Store, project: Project, is_own: bool) -> Iterator[Review]:
-    with store.read() as db:
-        kinds = projects.layer_kinds(db, project.id)
+    kinds = layers_of(store, project)
     for layer in sorted(kinds, key=lambda name: name != MAIN):
         if kinds[layer] == "person" and project.settings.blind:
             continue

@@ -12,6 +12,7 @@ from mqmkit.core.model import MAIN, Notify, Rating, Translation
 from mqmkit.formats.project_file import is_project_file
 from mqmkit.services.editing import rewrite
 from mqmkit.services.inputs import Opened, open_input
+from mqmkit.services.layers import layers_of
 from mqmkit.services.project_files import remit_of
 from mqmkit.services.remit import Remit
 from mqmkit.services.review import content_of
@@ -51,8 +52,7 @@ def merge(
             remits = {MAIN: remit_of(store, project, annotator)}
         else:
             annotator = ""
-            with theirs.store.read() as db:
-                kinds = projects.layer_kinds(db, theirs.project.id)
+            kinds = layers_of(theirs.store, theirs.project)
             remits = {name: Remit(project, author, name, (name,), name) for name in kinds if kinds[name] != "marker"}
         merged = Merged([remit.name for remit in remits.values()])
         # All is compared before anything is written.

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from mqmkit.core.errors import NotFoundError
 from mqmkit.core.model import MAIN, PEOPLE, Translation
-from mqmkit.services.workspace import chosen_layers
-from mqmkit.store import projects
+from mqmkit.services.layers import chosen_layers, layers_of, people_among
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 
@@ -46,16 +45,13 @@ class Remit:
 
 def reviewer_remit(store: Store, project: Project, author: str, layer: str | None = None) -> Remit:
     """All of a project, in one layer or in all of people's. By default, in whatever the project scores."""
-    with store.read() as db:
-        kinds = projects.layer_kinds(db, project.id)
-    has_people = "person" in kinds.values()
-    choices = tuple(dict.fromkeys([MAIN, *([PEOPLE] if has_people else []), *kinds]))
+    people = people_among(kinds := layers_of(store, project))
+    choices = tuple(dict.fromkeys([MAIN, *([PEOPLE] if people else []), *kinds]))
     name = layer or project.settings.scored
     if name == PEOPLE:
         own = author
         while own in (MAIN, PEOPLE) or kinds.get(own, "person") != "person":
             own += " (person)"
-        people = tuple(person for person, kind in kinds.items() if kind == "person")
         return Remit(project, author, name, people, own, choices, tuple(kinds))
     layers = (name,) if name in choices else chosen_layers(store, project, [name])[0]
     return Remit(project, author, name, layers, name, choices, tuple(kinds))

@@ -12,7 +12,7 @@ from mqmkit.core.model import Issue, Mode, Rating, Translation, Unfinished
 from mqmkit.core.options import listed
 from mqmkit.core.profile import Profile
 from mqmkit.core.scoring import is_error, scored
-from mqmkit.services.workspace import chosen_layers
+from mqmkit.services.layers import chosen_layers
 from mqmkit.store import translations
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project

@@ -4,7 +4,7 @@ import difflib
 import os
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.languages import normalise
-from mqmkit.core.model import MAIN, PEOPLE
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.scratch import ABANDONED
 from mqmkit.store import projects, translations
@@ -97,23 +96,6 @@ def set_excluded(store: Store, project: Project, positions: Iterable[int], exclu
     for chunk in chunks(positions):
         with store.write() as db:
             translations.set_excluded(db, project.id, chunk, excluded)
-
-
-def chosen_layers(store: Store, project: Project, names: Sequence[str] = ()) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The layers that `--layer` means, or that the project scores if it is empty; then those that are left."""
-    with store.read() as db:
-        kinds = projects.layer_kinds(db, project.id)
-    chosen: list[str] = []
-    for name in names or [project.settings.scored]:
-        if name == PEOPLE:
-            chosen += [layer for layer, kind in kinds.items() if kind == "person"]
-        elif name == MAIN or name in kinds:
-            chosen.append(name)
-        else:
-            raise NotFoundError(f"there is no layer {name!r}; --layer takes {', '.join({MAIN: 0, PEOPLE: 0} | kinds)}")
-    if names and not chosen:
-        raise NotFoundError(f"no person has a layer here; --layer takes {', '.join({MAIN: 0} | kinds)}")
-    return tuple(dict.fromkeys(chosen)), tuple(layer for layer in kinds if layer not in chosen)
 
 
 def delete_project(store: Store, project: Project) -> None:

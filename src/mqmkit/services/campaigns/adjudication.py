@@ -14,6 +14,7 @@ from mqmkit.reports.terminal import plural
 from mqmkit.services import editing, review
 from mqmkit.services.campaigns.extras import blinded
 from mqmkit.services.campaigns.managing import set_stage
+from mqmkit.services.layers import people_among
 from mqmkit.services.remit import Remit
 from mqmkit.store import campaigns, history, projects, translations
 from mqmkit.store.database import Db, Store
@@ -47,7 +48,7 @@ class Accepted(Struct):
 
 
 def _people(db: Db, project: Project) -> tuple[str, ...]:
-    return tuple(name for name, kind in projects.layer_kinds(db, project.id).items() if kind == "person")
+    return people_among(projects.layer_kinds(db, project.id))
 
 
 def _votes(translation: Translation) -> list[Rating]:

@@ -11,10 +11,10 @@ from mqmkit.core.errors import ConflictError, InputError, NotFoundError
 from mqmkit.core.model import MAIN, Issue, Rating, Translation
 from mqmkit.core.profile import Profile
 from mqmkit.core.scoring import is_error
-from mqmkit.services.analyses import layers_of
 from mqmkit.services.campaigns.desks import campaign_of, seat_of, step_of
 from mqmkit.services.campaigns.managing import changing
 from mqmkit.services.intake import place_of
+from mqmkit.services.layers import layers_of, people_among
 from mqmkit.services.views import view_of, viewed
 from mqmkit.store import campaigns, projects, translations
 from mqmkit.store.database import Store
@@ -39,7 +39,7 @@ class Feedback(Struct):
 
 def reference_set(store: Store, source: Project, profile: Profile, layer: str | None) -> list[Translation]:
     """What a person has reviewed in one layer of a project, in the terms of `profile`."""
-    people = [name for name, kind in layers_of(store, source).items() if kind == "person"]
+    people = people_among(layers_of(store, source))
     if not layer and source.settings.scored != MAIN and len(people) > 1:
         raise InputError(f"{source.name} has several annotators; name the layer of the reference: {', '.join(people)}")
     view = view_of(store, source, {"layer": layer})

@@ -14,6 +14,7 @@ from mqmkit.reports.analyses import Analysis
 from mqmkit.services import analyses
 from mqmkit.services.apart import analysed
 from mqmkit.services.evaluating import evaluation_of
+from mqmkit.services.layers import layers_of
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 from mqmkit.web.calls import ProjectCall
@@ -76,7 +77,7 @@ ChosenCell = Annotated[Cell, Depends(_cell)]
 
 
 def marker_layer(call: ProjectCall, choices: Choices) -> str:
-    kinds = analyses.layers_of(call.store, call.project)
+    kinds = layers_of(call.store, call.project)
     return choices.marker_layer or next((layer for layer, kind in kinds.items() if kind == "marker"), MAIN)
 
 

@@ -18,6 +18,7 @@ from mqmkit.core.model import Translation
 from mqmkit.reports import agreement, comparison, evaluation, grids, statistics
 from mqmkit.reports.analyses import tables_of
 from mqmkit.services import analyses
+from mqmkit.services.layers import layers_of
 from mqmkit.web.analysis.choices import Choices, Chosen, ChosenCell, Kind, marker_layer, result_of
 from mqmkit.web.calls import ProjectCall, Viewing
 from mqmkit.web.responses import page
@@ -49,7 +50,7 @@ def _frame(call: ProjectCall, choices: Choices, kind: Kind) -> dict[str, Any]:
     return {
         "kind": kind,
         "choices": choices,
-        "layers": analyses.layers_of(call.store, call.project),
+        "layers": layers_of(call.store, call.project),
         "systems": systems,
         "languages": languages,
         "link": partial(_link, call, choices),

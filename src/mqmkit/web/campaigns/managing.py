@@ -8,9 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from mqmkit.services import workspace
 from mqmkit.services.access import Permission, allows, project_for
-from mqmkit.services.analyses import layers_of, systems_and_languages
+from mqmkit.services.analyses import systems_and_languages
 from mqmkit.services.campaigns import adjudication, links, managing, progress, samples, training
 from mqmkit.services.campaigns.progress import Status
+from mqmkit.services.layers import layers_of
 from mqmkit.web.calls import Managing, ProjectCall
 from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json, page

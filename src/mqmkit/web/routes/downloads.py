@@ -10,7 +10,8 @@ from starlette.responses import FileResponse
 
 from mqmkit.core.scratch import new_scratch
 from mqmkit.services.access import Permission, allows
-from mqmkit.services.downloads import corrected_downloads, download_name, downloads, people_in
+from mqmkit.services.downloads import corrected_downloads, download_name, downloads
+from mqmkit.services.layers import layers_of, people_among
 from mqmkit.web.calls import ProjectCall, on_project
 from mqmkit.web.display import without_flags
 from mqmkit.web.responses import page
@@ -26,7 +27,7 @@ def downloads_page(call: Exporting) -> Response:
         "downloads.html",
         formats=downloads(call.store, call.project),
         corrected=corrected_downloads(call.store, call.project),
-        people=people_in(call.store, call.project),
+        people=people_among(layers_of(call.store, call.project)),
         may_merge=allows(call.actor, Permission.MANAGE, call.project),
     )
 
