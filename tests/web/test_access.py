@@ -6,8 +6,8 @@ import re
 import pytest
 from fastapi import APIRouter
 
+from mqmkit.core.team import Role
 from mqmkit.services import access
-from mqmkit.services.access import Role
 from mqmkit.web.app import routers
 from mqmkit.web.calls import Entering, rule_of
 from tests.web.helpers import REVIEWED, ok

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from mqmkit.core.model import CODE, Issue, Side, Translation
-from mqmkit.reports.marks_text import code_label
+from mqmkit.core.model import CODE, Code, Issue, Side, Translation
 
 CARET = "‸"  # where something is missing
 
@@ -15,6 +14,13 @@ class Run(NamedTuple):
     over: tuple[int, ...] = ()  # the issues that cover it, by their index
     ends: tuple[int, ...] = ()  # those of them that end with it
     is_code: bool = False
+
+
+def code_label(code: Code) -> str:
+    """A short form of an inline code that a reader recognises."""
+    name = code.key[:16] or "code"
+    label = code.label or {"open": f"<{name}>", "close": f"</{name}>", "standalone": f"<{name}/>"}[code.kind]
+    return label if len(label) <= 32 else label[:30] + "…" + label[-1]
 
 
 def runs(translation: Translation, side: Side, issues: Sequence[Issue], reach: int | None = None) -> Iterator[Run]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from mqmkit.core.marking import LogEntry
-from mqmkit.core.model import CODE, DEFAULT_SYSTEM, Code, Issue, Mode, Rating, Side, Translation
+from mqmkit.core.model import CODE, DEFAULT_SYSTEM, Issue, Mode, Rating, Side, Translation
 from mqmkit.core.profile import Profile
 from mqmkit.core.scoring import is_error
+from mqmkit.reports.highlights import code_label
 from mqmkit.reports.terminal import styled, visible
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -56,13 +57,6 @@ def _style(issue: Issue, profile: Profile) -> str:
         if multiplier == min(filter(None, profile.severities.values()))
         else "red"
     )
-
-
-def code_label(code: Code) -> str:
-    """A short form of an inline code that a reader recognises."""
-    name = code.key[:16] or "code"
-    label = code.label or {"open": f"<{name}>", "close": f"</{name}>", "standalone": f"<{name}/>"}[code.kind]
-    return label if len(label) <= 32 else label[:30] + "…" + label[-1]
 
 
 def _marked(translation: Translation, side: Side, issues: Sequence[Issue], profile: Profile, colour: bool) -> str:

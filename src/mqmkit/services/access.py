@@ -6,8 +6,7 @@ from enum import StrEnum
 
 from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.folders import data_folder
-from mqmkit.core.team import Client, Grant
-from mqmkit.core.team import Role as Role
+from mqmkit.core.team import Client, Grant, Role
 from mqmkit.core.workflow import ClosedError
 from mqmkit.services import clients
 from mqmkit.services.campaigns.desks import unnamed

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
 
-from mqmkit.core.errors import ConflictError, InputError, NotFoundError
+from mqmkit.core.errors import ConflictError, InputError
 from mqmkit.core.marking import Run
 from mqmkit.core.model import Record
 from mqmkit.services import runs
@@ -118,13 +118,6 @@ class Background:
 
     def merge(self, project: Project, paths: list[Path], author: str, overwrite: bool) -> list["Merged"]:
         return self.spawn(_merge, self.store.location, project.id, paths, author, overwrite).result()
-
-
-def run_of(store: Store, project: Project, run_id: int) -> Run:
-    with store.read() as db:
-        if (run := stored_runs.get(db, run_id)).project_id == project.id:
-            return run
-    raise NotFoundError(f"there is no run {run_id}; its project may have been deleted")
 
 
 def _execute(reporter: Reporter, location: str, run: Run) -> None:

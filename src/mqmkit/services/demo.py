@@ -1,5 +1,8 @@
 """The bundled sample. Its marks are made when it is asked for, by the markers of `mqmkit check`."""
 
+from importlib import resources
+from pathlib import Path
+
 from mqmkit.core.model import Notify
 from mqmkit.core.options import CheckOptions
 from mqmkit.services import jobs
@@ -13,11 +16,12 @@ from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 
 NAME = "mqmkit-demo"
-DELIVERY = jobs.SAMPLE / "delivery.xlf"
+SAMPLE = Path(str(resources.files("mqmkit") / "sample"))
+DELIVERY = SAMPLE / "delivery.xlf"
 
 
 def mark_sample(opened: Opened, notify: Notify, progress: Progress = lambda run: None) -> jobs.Checked:
-    options: CheckOptions = {"glossary": jobs.SAMPLE / "glossary.csv", "marker": "auto"}
+    options: CheckOptions = {"glossary": SAMPLE / "glossary.csv", "marker": "auto"}
     checked = jobs.check(opened, options, notify, progress)
     if checked.run.error:
         notify(f"{checked.run.error} The demo goes on with the rules alone.")

@@ -1,7 +1,7 @@
 """Change ratings: one way for every writer, so that each change is scored and kept in the history."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -93,6 +93,17 @@ def recalculate(store: Store, project: Project, author: str) -> int:
 def recent_changes(store: Store, project: Project, limit: int = 50) -> list[Change]:
     with store.read() as db:
         return history.newest(db, project.id, limit)
+
+
+def places_of(store: Store, changes: Iterable[Change]) -> dict[int, tuple[str, int]]:
+    """The layer and position of each change that touched just one rating, by the change's id."""
+    with store.read() as db:
+        return {
+            change.id: (layer, positions[0])
+            for change in changes
+            if change.ratings == 1
+            for layer, positions in history.touched_by(db, change.id).items()
+        }
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -23,8 +22,6 @@ from mqmkit.services.views import View, view_of
 from mqmkit.services.workspace import project_by_id, project_named
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
-
-SAMPLE = Path(str(resources.files("mqmkit") / "sample"))
 
 
 @dataclass(frozen=True)

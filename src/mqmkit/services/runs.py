@@ -9,7 +9,7 @@ from threading import Event, Thread
 import msgspec
 from msgspec.structs import replace
 
-from mqmkit.core.errors import ConflictError, InputError, MqmkitError
+from mqmkit.core.errors import ConflictError, InputError, MqmkitError, NotFoundError
 from mqmkit.core.marking import LogEntry, MarkOptions, Run, RunState
 from mqmkit.core.model import MAIN, PEOPLE, Notify, Rating
 from mqmkit.markers import table
@@ -192,6 +192,13 @@ def what_replace_all_removes(store: Store, project: Project, layer: str) -> tupl
 def runs_of(store: Store, project: Project) -> list[Run]:
     with store.read() as db:
         return runs.of_project(db, project.id)
+
+
+def run_of(store: Store, project: Project, run_id: int) -> Run:
+    with store.read() as db:
+        if (run := runs.get(db, run_id)).project_id == project.id:
+            return run
+    raise NotFoundError(f"there is no run {run_id}; its project may have been deleted")
 
 
 def log_of(

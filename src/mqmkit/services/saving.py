@@ -15,8 +15,8 @@ from mqmkit.reports import charts
 from mqmkit.reports.analyses import ALL, Analysis, analysis_text, charts_of, tables_of
 from mqmkit.reports.grids import grids_latex
 from mqmkit.services.evaluating import tuned_profile
-from mqmkit.services.exporting import atomically, require_writable
 from mqmkit.services.inputs import Opened
+from mqmkit.services.writing import atomically, require_writable
 from mqmkit.store.projects import Project
 
 EXTENSIONS = {

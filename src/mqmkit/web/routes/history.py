@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from mqmkit.services import editing
-from mqmkit.services.changes import places_of
 from mqmkit.store.history import Change
 from mqmkit.web.calls import Id, Managing, Viewing
 from mqmkit.web.openapi import returns
@@ -20,7 +19,7 @@ Limit = Annotated[int, Query(ge=1, le=_MOST)]
 def history_page(call: Viewing, limit: Limit = 50) -> Response:
     changes = editing.recent_changes(call.store, call.project, limit + 1)
     more = min(limit * 4, _MOST) if len(changes) > limit and limit < _MOST else None
-    return page(call, "history.html", changes=changes[:limit], places=places_of(call.store, changes), more=more)
+    return page(call, "history.html", changes=changes[:limit], places=editing.places_of(call.store, changes), more=more)
 
 
 @router.get("/api/projects/{project_id}/changes", responses=returns(list[Change]))

@@ -11,9 +11,10 @@ from mqmkit.core.model import Record
 from mqmkit.core.scoring import BANDS
 from mqmkit.services import editing, marker_choice, runs, workspace
 from mqmkit.services.access import Permission, allows
-from mqmkit.services.background import Started, run_of
+from mqmkit.services.background import Started
 from mqmkit.services.marker_choice import LlmEndpoint, MarkerChoice
 from mqmkit.services.quality import Quality, quality
+from mqmkit.services.runs import run_of
 from mqmkit.web.calls import Call, Id, ProjectCall, Reviewing, Viewing, on_project, on_workspace
 from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json, page
