@@ -13,14 +13,13 @@ from mqmkit.core.languages import fits
 from mqmkit.core.model import CODE, Issue, Span, Translation
 from mqmkit.core.scoring import is_error
 from mqmkit.core.spans import overlap
+from mqmkit.core.words import UNSPACED
 
 Outcome = Literal["fixed", "still_there", "unknown"]
 OUTCOMES: dict[Outcome, str] = {"still_there": "still there", "unknown": "cannot be told", "fixed": "fixed"}
 _UNCHANGED = "the translation is unchanged"
 # A word, or one character of a script that has no spaces, or any other character.
-_TOKEN = regex.compile(
-    r"[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}]]+|.", regex.S | regex.V1
-)
+_TOKEN = regex.compile(rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+|.", regex.S | regex.V1)
 
 
 class EarlierError(Struct, frozen=True):

@@ -12,6 +12,9 @@ COUNTER = "gmxv1"  # in every signature: change it when a count changes
 # A soft hyphen and the zero-width (non-)joiner stand inside words too.
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:(?:[-‐‑'’\xad\u200c\u200d]|(?<=\d)[.,](?=\d))[\p{L}\p{M}\p{N}]+)*")
 
+# For a character class: the scripts that put no spaces between words, so that a word may end anywhere.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+
 # Graphemes in ten words, from GMX-V. It has no figure for Lao, Khmer or Burmese, which count as Thai.
 _GRAPHEMES = {
     **dict.fromkeys(("zh", "zho", "chi", "cmn", "yue"), 28),

@@ -9,7 +9,7 @@ from itertools import accumulate
 import regex
 
 from mqmkit.core.model import CODE, Span
-from mqmkit.core.words import WORD
+from mqmkit.core.words import UNSPACED, WORD
 
 _PLAIN = str.maketrans(
     {
@@ -19,8 +19,7 @@ _PLAIN = str.maketrans(
 )
 _IGNORED = regex.compile(rf"[\s\p{{Default_Ignorable_Code_Point}}{CODE}]")
 _CHARACTER = regex.compile(rf"[^\s\p{{Default_Ignorable_Code_Point}}{CODE}](?:[\p{{M}}\p{{HST=V}}\p{{HST=T}}ﾞﾟ])*")
-# These scripts put no spaces between words, so a word may end anywhere.
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
 def locate(text: str, quote: str, before: str = "", after: str = "") -> Span | None:

@@ -10,9 +10,10 @@ from rapidfuzz.distance import Prefix
 
 from mqmkit.core.languages import fits, primary
 from mqmkit.core.model import Span, Term, Translation
+from mqmkit.core.words import UNSPACED
 
 # In these scripts no space ends a word (in Korean, none comes before its particle), so each character is a token.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
+_UNSPACED = UNSPACED + r"\p{Hangul}"
 _TOKEN = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}--[{_UNSPACED}]][\p{{M}}\xad\u200c]]+(?:\+\+|#)?|[{_UNSPACED}]\p{{M}}*")
 _IGNORED = regex.compile(r"[\xad\u200c\u0640\u064b-\u0652\u05b0-\u05c7]|(?<=i)\u0307")  # optional vowel signs, İ's dot
 _CLITIC = regex.compile(r"(?:[وف]?(?:[بك]?ال|لل|[بلك])|[وف]|ו?[בכלמש]?ה?)(?=...)")  # Arabic, Hebrew: "and", "in", "the"

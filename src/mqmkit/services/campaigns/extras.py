@@ -11,12 +11,13 @@ from msgspec.structs import replace
 
 from mqmkit.core.campaign import ItemKind, Plan
 from mqmkit.core.model import CODE, Issue, Segment, Translation
+from mqmkit.core.words import UNSPACED
 from mqmkit.store.positions import chunks
 
 _RUN = 3  # extras come as neighbouring segments, so that they have a context too
 _STRETCH = 12  # a long document can be interrupted after this many segments
 _DONORS = 30  # the translations that are tried for words to plant
-_WORD = regex.compile(r"(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*){1,2}|\S+\s*")
+_WORD = regex.compile(rf"(?:[{UNSPACED}]\p{{M}}*){{1,2}}|\S+\s*")
 _NUMBER = re.compile(r"(?<![\w%{$#&])[0-9]+(?![\w$}])")
 
 
