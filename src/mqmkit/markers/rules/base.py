@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from itertools import zip_longest
 
 from mqmkit.core.model import Side, Translation
 from mqmkit.markers.base import Finding, Setup
@@ -12,7 +12,6 @@ from mqmkit.markers.rules.text import Piece, Text, read_text
 from mqmkit.markers.rules.variants import Variants
 from mqmkit.markers.terms import TermIndex
 
-T = TypeVar("T")
 MOST_FINDINGS = 20  # of one rule in one segment
 DOUBTFUL = 35  # the probability of a finding that is wrong more often than right: logged, but not counted by default
 
@@ -93,15 +92,9 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-def paired(missing: Sequence[T], added: Sequence[T]) -> Iterator[tuple[T | None, T | None]]:
-    """One thing gone and another there instead is one error, not two."""
-    for at in range(max(len(missing), len(added))):
-        yield missing[at] if at < len(missing) else None, added[at] if at < len(added) else None
-
-
 def differences(missing: Sequence[Piece], added: Sequence[Piece], noun: str, sure: float) -> Iterator[Finding]:
-    """The findings for pieces that should be the same on both sides."""
-    for old, new in paired(missing, added):
+    """The findings for pieces that should be the same on both sides. One gone and another there is one error."""
+    for old, new in zip_longest(missing, added):
         if old and new:
             reason = f"The {noun} {old.text} became {new.text}"
             yield Finding(new.span, reason, probability=sure, suggestion=old.text)

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from mqmkit.core.model import CODE, Code, Side
 from mqmkit.markers.base import Finding
-from mqmkit.markers.rules.base import DOUBTFUL, Pair, differences, paired, plural_form, rule
+from mqmkit.markers.rules.base import DOUBTFUL, Pair, differences, plural_form, rule
 from mqmkit.markers.rules.icu import PLURAL_CATEGORIES, Argument
 from mqmkit.markers.rules.text import Piece
 
@@ -50,7 +51,7 @@ def _compare_tags(pair: Pair, source: Sequence[Piece], target: Sequence[Piece], 
         missing, added = _absent(source, target), _absent(target, source)
     if not missing and not added and (wrong := _misnested(target)) and not _misnested(source):
         yield Finding(wrong.span, f"The {noun} {wrong.text} closes in the wrong place", probability=95)
-    for old, new in paired(_by_element(missing), _by_element(added)):
+    for old, new in zip_longest(_by_element(missing), _by_element(added)):
         first, *rest = new or old or []
         side: Side = "target" if new else "source"
         what = f"stands where the source has {old[0].text}" if old and new else "is missing"
@@ -214,7 +215,7 @@ def links(pair: Pair) -> Iterator[Finding]:
         added = [link for link in added if link.key not in pair.source.raw]
     if not added:
         missing = [link for link in missing if link.key not in pair.target.raw]
-    for old, new in paired(missing, added):
+    for old, new in zip_longest(missing, added):
         if old and new and _suffixed(old, new):
             continue
         # A bare domain is often a company's name, which may come and go.
