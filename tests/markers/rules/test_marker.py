@@ -134,3 +134,11 @@ def test_the_docs_list_each_rule():
     page = (Path(__file__).parents[3] / "docs/rules.md").read_text(encoding="utf-8")
     rows = [f"| `{rule.id}` | {rule.kind} | {rule.severity} | {rule.description} |" for rule in RULES]
     assert [line for line in page.splitlines() if line.startswith("| `")] == rows
+
+
+@pytest.mark.parametrize("number", ["123456789012345678901234567891", "9" * 29 + " million", "9" * 29 + "兆0兆0"])
+def test_a_number_of_any_length_is_compared(number):
+    [added], [missing] = findings(
+        pair("The key", f"Der Schlüssel {number}"), pair(f"The key {number}", "Der Schlüssel")
+    )
+    assert (added.rule, added.side, missing.rule, missing.side) == ("numbers", "target", "numbers", "source")

@@ -1,6 +1,7 @@
 """The rules marker: errors that can be told from the form of a text. docs/rules.md lists the rules."""
 
 from collections.abc import Sequence
+from decimal import localcontext
 from itertools import islice
 
 from msgspec.structs import replace
@@ -42,6 +43,7 @@ RULES: tuple[Rule, ...] = (
     terminology.consistency,
 )
 _CLEAN = Outcome()
+_DIGITS = 500  # more than any number that is read has: a Decimal's remainder raises beyond its precision
 
 
 def create(setup: Setup) -> Marker:
@@ -67,7 +69,8 @@ class RulesMarker(Marker):
         }
 
     def mark(self, items: Sequence[Item]) -> list[Outcome]:
-        return [self._outcome(Pair(item.translation, self._project)) for item in items]
+        with localcontext(prec=_DIGITS):
+            return [self._outcome(Pair(item.translation, self._project)) for item in items]
 
     def _outcome(self, pair: Pair) -> Outcome:
         findings: list[Finding] = []
