@@ -6,8 +6,10 @@ from mqmkit.services import automation, runs, workspace
 from tests.building import stored
 
 UNITS = (
-    ("Take 2 tablets with a glass of water every morning.", "Nehmen Sie jeden Morgen 20 Tabletten mit einem Glas Wasser."),
-    ('Press <g id="1">Start</g> and wait until the green light comes on.', 'Drück <g id="1">Start</g> und warten Sie auf das grüne Licht.'),
+    ("Take 2 tablets with a glass of water every morning.",
+     "Nehmen Sie jeden Morgen 20 Tabletten mit einem Glas Wasser."),
+    ('Press <g id="1">Start</g> and wait until the green light comes on.',
+     'Drück <g id="1">Start</g> und warten Sie auf das grüne Licht.'),
     ("The battery lasts 12 hours when it is fully charged.", "Der Akku hält voll geladen 13 Stunden."),
     ("Keep the device dry, and store it out of sight.", "Halten Sie das Gerät halt trocken und außer Sicht."),
 )  # fmt: skip
