@@ -168,13 +168,15 @@ def test_a_manager_imports_for_their_client_only_and_learns_nothing_of_another(s
     assert client_as("manager", theirs, name="of one project").post("/api/uploads").status_code == 403
 
 
-def test_an_open_campaign_stays_blind_to_reviewers(store, make_project, client_as):
+def test_an_open_campaign_stays_blind_to_reviewers_until_annotation_ends(store, make_project, client_as):
     project = make_project(REVIEWED)
     reviewer, manager = client_as("reviewer", project), client_as("manager", project)
     managing.add_annotators(store, project, ["ben"], print)
     managing.start(store, project, print)
     rows = f"/api/projects/{project.id}/editor/rows?position=1&layer=people"
     assert "blind campaign" in reviewer.get(rows).json()["error"] and ok(manager.get(rows))
+    managing.end_annotation(store, project)
+    assert ok(reviewer.get(rows)) and "/campaign/adjudicate" in reviewer.get(f"/projects/{project.id}/history").text
 
 
 def test_a_changed_role_or_grant_holds_at_once_and_a_part_never_becomes_the_whole(client, make_project, client_as):

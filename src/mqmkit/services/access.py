@@ -93,9 +93,13 @@ def allows(actor: Actor, permission: Permission, project: Project | None = None,
         return False
     if actor.linked_to is not None:
         return project.id == actor.linked_to
-    if project.settings.blind and actor.role is not Role.MANAGER:  # they may be among its annotators
-        return False
-    return bool(grants_on(actor, project))
+    return bool(grants_on(actor, project)) and not _kept_blind(actor, project)
+
+
+def _kept_blind(actor: Actor, project: Project) -> bool:
+    """They may be among a campaign's annotators."""
+    may_see = (Role.MANAGER, Role.REVIEWER) if project.settings.adjudicating else (Role.MANAGER,)
+    return project.settings.blind and actor.role not in may_see
 
 
 def _in_force(actor: Actor) -> list[Grant]:
@@ -112,7 +116,12 @@ def require(actor: Actor, permission: Permission, project: Project | None = None
         return
     if project and project.closed and allows(actor, permission, replace(project, closed=False)):
         raise ClosedError
-    if project and project.settings.blind and permission in _GRANTS.get(actor.role, ()) and grants_on(actor, project):
+    if (
+        project
+        and _kept_blind(actor, project)
+        and permission in _GRANTS.get(actor.role, ())
+        and grants_on(actor, project)
+    ):
         raise ForbiddenError("a blind campaign is open here, so only its managers and its personal links get in")
     raise ForbiddenError(f"you lack the permission to {permission} here; ask whoever runs this server")
 

@@ -107,6 +107,11 @@ def _glossary(store: Store, given: Given) -> Glossary | None:
     return Glossary(given.file.name, given.terms or []) if given.file else None
 
 
+def terms_text(terms: list[Term]) -> str:
+    """A glossary holds each pair in both directions."""
+    return plural(len({frozenset((own.source, own.target)) for own in terms}), "term") if terms else "none"
+
+
 def _notes(store: Store, given: Given) -> str:
     if len(given.text) > _LONGEST_NOTES:
         raise InputError(f"style notes take up to {_LONGEST_NOTES:,} characters; shorten them")
@@ -146,7 +151,7 @@ KINDS: dict[SettingName, Kind] = {
         "Preferred and forbidden terms, as CSV, Excel or TBX.",
         Glossary,
         _glossary,
-        lambda own: f"{own.name} ({plural(len(own.terms), 'term')})",
+        lambda own: f"{own.name} ({terms_text(own.terms)})",
     ),
     "style-notes": Kind("Style notes", "What an LLM marker should know of the style.", str, _notes),
     "refresh-on-save": Kind(

@@ -12,9 +12,8 @@ from mqmkit.core.profile import Profile
 from mqmkit.core.profile_xml import parse_profile
 from mqmkit.core.team import Client
 from mqmkit.formats.base import Delivery
-from mqmkit.reports.terminal import plural
 from mqmkit.services.importing import profile_for
-from mqmkit.services.level_values import KINDS, Given, SettingName
+from mqmkit.services.level_values import KINDS, Given, SettingName, terms_text
 from mqmkit.services.marker_choice import described
 from mqmkit.services.profiles import profile_named
 from mqmkit.store import clients, projects
@@ -112,12 +111,12 @@ def profile_by(store: Store, levels: Levels, delivery: Delivery, notify: Notify)
 def project_values(store: Store, project: Project) -> dict[SettingName, str]:
     own = project.settings
     with store.read() as db:
-        terms = len(projects.glossary(db, project.id))
+        terms = projects.glossary(db, project.id)
     notes = own.marker.style_notes if own.marker and own.marker.uses_llm else own.style_notes
     return {
         "profile": project.profile.name,
         "marker": described(own.marker) if own.marker else "none",
-        "glossary": plural(terms, "term") if terms else "none",
+        "glossary": terms_text(terms),
         "style-notes": notes or "none",
         "refresh-on-save": "on" if own.refresh_on_save else "off",
     }

@@ -35,6 +35,7 @@ class Settings(Record, frozen=True):
     style_notes: str = ""  # for an LLM marker that is assigned with none of its own
     origins: tuple[tuple[str, str, str], ...] = ()  # each setting, its value at import, and the level that gave it
     blind: bool = False  # a campaign is open: people's layers must reach nobody else, not even through a marker
+    adjudicating: bool = False  # its annotation has ended, so reviewers may see them
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Project:
     closed: bool = False  # at the last step of its workflow, and so read-only
 
 
+_UNPUBLISHED = "\x01"  # starts a provisional name; those that users give are printable
+_UNLISTED = projects.c.name.is_(None) | projects.c.name.startswith(_UNPUBLISHED)
 _ALL = select(projects, clients.c.name.label("client"), IS_CLOSED.label("closed")).join(clients)
 
 
@@ -84,7 +87,7 @@ def named(db: Db, name: str, client: str | None = None) -> Project | None:
 
 
 def published(db: Db) -> list[Project]:
-    return [_project(row) for row in db.execute(_ALL.where(projects.c.name.is_not(None)).order_by(projects.c.id))]
+    return [_project(row) for row in db.execute(_ALL.where(~_UNLISTED).order_by(projects.c.id))]
 
 
 def create_hidden(db: Db, client: str, mode: Mode) -> int:
@@ -101,22 +104,29 @@ def require_free(db: Db, name: str, client: str) -> None:
         raise ConflictError(f"there is already a project named {name!r}; choose another name, or delete that one")
 
 
-def publish(db: Db, project_id: int, name: str, profile: Profile, settings: Settings, size: int) -> Project:
-    lock_workspace(db)
-    require_free(
-        db, name, db.execute(select(clients.c.name).join(projects).where(projects.c.id == project_id)).scalar_one()
-    )
+def complete(db: Db, project_id: int, profile: Profile, settings: Settings, size: int) -> Project:
+    """Now it can be worked on by its id. Until it is published it is in no list, and a crash leaves it to be swept."""
+    name = f"{_UNPUBLISHED}{project_id}"
     _set(db, project_id, name=name, profile=profile_to_xml(profile), settings=dump(settings), size=size)
     return get(db, project_id)
 
 
+def publish(db: Db, project_id: int, name: str) -> Project:
+    lock_workspace(db)
+    require_free(
+        db, name, db.execute(select(clients.c.name).join(projects).where(projects.c.id == project_id)).scalar_one()
+    )
+    _set(db, project_id, name=name)
+    return get(db, project_id)
+
+
 def hide(db: Db, project_id: int) -> None:
-    """With its date gone too, it is swept up by the next import even if deleting it is cut short."""
+    """With its date gone too, it is swept up by the next command even if deleting it is cut short."""
     _set(db, project_id, name=None, created=0)
 
 
 def hidden_since(db: Db, before: float) -> Sequence[int]:
-    hidden = projects.c.name.is_(None) & projects.c.parent_id.is_(None)
+    hidden = _UNLISTED & projects.c.parent_id.is_(None)
     return db.scalars(select(projects.c.id).where(hidden, projects.c.created < before)).all()
 
 
