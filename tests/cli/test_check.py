@@ -141,3 +141,15 @@ def test_no_output_replaces_a_file_that_an_option_reads(good, tmp_path, option):
     (tmp_path / "own.txt").write_text(text := '{"mqmkit_baseline": 1, "findings": []}', encoding="utf-8")
     result = mqmkit("check", good, "--marker", "rules", option, "own.txt", "-o", "own.txt")
     assert (result.exit_code, (tmp_path / "own.txt").read_text(encoding="utf-8")) == (2, text)
+
+
+@pytest.mark.parametrize("header", ["en,de,status\nfile,Akte", "de,en,status\nAkte,file"])
+@pytest.mark.parametrize("command", ["check", "import"])
+def test_a_glossary_is_read_in_the_projects_direction(tmp_path, header, command):
+    (tmp_path / "terms.csv").write_text(f"{header},forbidden\n", encoding="utf-8")
+    line = {"source": "Open the file.", "target": "Öffne die Akte.", "source_lang": "en", "target_lang": "de"}
+    path = jsonl(tmp_path / "a.jsonl", line)
+    result = mqmkit(command, path, "--marker", "rules", "--glossary", "terms.csv", "--json")
+    assert [cell["type"].partition("/")[0] for cell in json.loads(result.stdout)["systems"][0]["issues"]] == [
+        "Terminology"
+    ]

@@ -16,7 +16,7 @@ from mqmkit.reports.github import annotations
 from mqmkit.reports.marks_text import log_text, marks_text
 from mqmkit.reports.redelivery_text import redelivery_text
 from mqmkit.reports.scorecard_text import scorecard_text
-from mqmkit.services import exporting, gating, jobs, marking, runs
+from mqmkit.services import exporting, gating, glossaries, jobs, marking, runs
 from mqmkit.services.inputs import Opened, open_input
 from mqmkit.services.redelivery import redelivery_of
 from mqmkit.services.views import viewed
@@ -44,7 +44,8 @@ def check(
             exporting.check_output(path, opened, {**options, "format": format})
         if dry_run:
             marker = marking.marker_to_check_with(opened.project, options)
-            say_estimate(*marking.estimate(opened, marker, notify, marking.glossary_in(options, notify)), as_json)
+            terms = glossaries.glossary_for(opened.store, opened.project, options, notify)
+            say_estimate(*marking.estimate(opened, marker, notify, terms), as_json)
             return 0
         with progress_bar() as progress:
             checked = jobs.check(opened, options, notify, progress)

@@ -15,7 +15,7 @@ from mqmkit.core.options import RunOptions, WorkspaceOptions
 from mqmkit.reports.marks_text import log_text
 from mqmkit.reports.scorecard_text import run_text, scorecard_text, usage_text
 from mqmkit.reports.terminal import plural
-from mqmkit.services import marking, runs
+from mqmkit.services import glossaries, marking, runs
 from mqmkit.services.editing import recalculate
 from mqmkit.services.importing import local_user
 from mqmkit.services.inputs import Opened
@@ -39,7 +39,7 @@ def run(
         project = project_named(store, name)
         opened = Opened(store, project)
         marker = marking.marker_for(options, project.settings.marker, project.settings.style_notes)
-        terms = marking.glossary_in(options, notify)
+        terms = glossaries.glossary_for(store, project, options, notify)
         if replace_all and not marker:
             raise InputError(f"{name} has no marker to replace its marks with; name one with --marker")
         if dry_run:
@@ -51,7 +51,7 @@ def run(
             confirm(f"Remove {plural(marks, 'mark')} and {plural(reviewed, 'review')} from {layer} of {name}?", yes)
         if "marker" in options:
             marking.assign_marker(store, project, marker)
-        marking.set_glossary(store, project, terms)
+        glossaries.set_glossary(store, project, terms)
         if marker:
             return mark_and_report(opened, marker, as_json, layer, replace_all)
         changed = recalculate(store, project, local_user())

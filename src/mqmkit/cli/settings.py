@@ -11,7 +11,7 @@ from mqmkit.cli.workspace import opened
 from mqmkit.core.errors import InputError
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.reports.terminal import table, visible
-from mqmkit.services import levels, marker_choice, marking
+from mqmkit.services import glossaries, levels, marker_choice, marking
 from mqmkit.services.clients import client_named
 from mqmkit.services.level_values import Given, SettingName
 from mqmkit.services.levels import Setting
@@ -79,7 +79,7 @@ def set_(
     if value.lower() == "none":
         given = Given()
     elif name in _FROM_FILES:
-        terms = marking.glossary_in({"glossary": value}, notify) if name == "glossary" else None
+        terms = glossaries.glossary_in({"glossary": value}, notify) if name == "glossary" else None
         given = Given(file=Path(value), terms=terms)
     else:
         given = Given(marking.text_or_file(value) if name == "style-notes" else value, endpoint=endpoint, model=model)

@@ -11,7 +11,7 @@ from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.marking import Run
 from mqmkit.core.model import MAIN, Notify
 from mqmkit.core.options import CheckOptions, ImportOptions
-from mqmkit.services import gating, marking
+from mqmkit.services import gating, glossaries, marking
 from mqmkit.services.batches import Progress
 from mqmkit.services.editing import recalculate
 from mqmkit.services.importing import local_user
@@ -50,7 +50,7 @@ def check(opened: Opened, options: CheckOptions, notify: Notify, progress: Progr
     marker = marking.marker_to_check_with(project, options)
     if marker.uses_llm:
         scorecard(store, project, view_of(store, project, in_main))  # an imported mark may lack a severity
-    marking.set_glossary(store, project, marking.glossary_in(options, notify))
+    glossaries.set_glossary(store, project, glossaries.glossary_for(store, project, options, notify))
     run = marking.mark(opened, marker, notify, progress)
     project = project_by_id(store, project.id)
     view = view_of(store, project, in_main)

@@ -22,7 +22,6 @@ from mqmkit.services.importing import local_user
 from mqmkit.services.inputs import Opened
 from mqmkit.services.runs import begin_run, execute_run, to_mark
 from mqmkit.services.workspace import change_settings
-from mqmkit.store import projects
 from mqmkit.store.database import Store
 from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
@@ -84,21 +83,6 @@ def text_or_file(notes: str) -> str:
     if " " not in notes and notes.lower().endswith((".txt", ".md")):
         raise InputError(f"{notes}: there is no such file; {flag('style_notes')} takes a file or the notes themselves")
     return notes
-
-
-def glossary_in(options: MarkerOptions, notify: Notify) -> list[Term] | None:
-    if not (paths := listed(options.get("glossary"))):
-        return None
-    from mqmkit.formats.glossary import read_glossary
-
-    return [term for path in paths for term in read_glossary(Path(path), notify)]
-
-
-def set_glossary(store: Store, project: Project, terms: list[Term] | None) -> None:
-    """None keeps the one that the project has."""
-    if terms is not None:
-        with store.write() as db:
-            projects.set_glossary(db, project.id, terms)
 
 
 def validate(marker: MarkOptions, setup: Setup) -> None:

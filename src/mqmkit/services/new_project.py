@@ -13,7 +13,7 @@ from mqmkit.core.options import ImportOptions
 from mqmkit.core.profile import Profile
 from mqmkit.formats.base import Delivery
 from mqmkit.markers.base import Setup
-from mqmkit.services import levels, marking, redelivery
+from mqmkit.services import glossaries, levels, marking, redelivery
 from mqmkit.services.clients import checked_name, find_client
 from mqmkit.services.importing import import_delivery, open_files
 from mqmkit.services.inputs import default_name
@@ -80,7 +80,7 @@ def store_files(
 
     With `numbered`, and for a redelivery, a name that comes from the files gets a number if it is taken.
     """
-    terms = marking.glossary_in(options, notify)
+    glossaries.glossary_in(options, notify)  # a bad one is refused before anything is stored
     with planned(store, paths, options, previous, notify) as plan:
         options, known, delivery = plan.options, plan.levels, plan.delivery
         mode = options.get("mode") or delivery.mode or next((own.mode for own in delivery.files if own.mode), "mqm")
@@ -96,7 +96,7 @@ def store_files(
     if project_by_id(store, project.id).closed:  # as its project file was
         return project
     origins = known.origins | {"profile": plan.profile_origin}
-    marking.set_glossary(store, project, terms)
+    glossaries.set_glossary(store, project, terms := glossaries.glossary_for(store, project, options, lambda _: None))
     if previous:
         project = redelivery.link(store, project, previous, author)
     with store.read() as db:
@@ -104,7 +104,7 @@ def store_files(
     if brought or terms is not None:
         origins["glossary"] = _EARLIER if previous and terms is None else IMPORT
     elif glossary := known.values["glossary"]:
-        marking.set_glossary(store, project, glossary.terms)
+        glossaries.set_glossary(store, project, glossary.terms)
     if (choice and choice.markers != [USUAL]) or "marker" in options:
         origins["marker"] = IMPORT
     refresh = known.values["refresh-on-save"] == "on" if origins["refresh-on-save"] != "project file" else None

@@ -92,6 +92,11 @@ def documents(db: Db, project_id: int) -> dict[tuple[str, str, str], list[int]]:
     return found
 
 
+def language_pairs(db: Db, project_id: int) -> list[tuple[str, str]]:
+    query = select(_own.source_lang, _own.target_lang).where(_own.project_id == project_id).distinct()
+    return [(source, target) for source, target in db.execute(query)]
+
+
 def set_excluded(db: Db, project_id: int, positions: Sequence[int], excluded: bool) -> None:
     touch(db, project_id, positions)
     db.execute(update(translations).where(at(translations, project_id, positions)).values(excluded=excluded))

@@ -1,0 +1,42 @@
+"""Read the glossaries that a user names, and give one to a project."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from mqmkit.core.model import Notify, Term
+from mqmkit.core.options import listed
+from mqmkit.store import projects, translations
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+
+
+def glossary_in(options: Mapping[str, Any], notify: Notify) -> list[Term] | None:
+    """Before there is a project: for the languages that the options name, if any. None where they name no glossary."""
+    return _read(options, notify, listed(options.get("source_lang")), listed(options.get("target_lang")))
+
+
+def glossary_for(store: Store, project: Project, options: Mapping[str, Any], notify: Notify) -> list[Term] | None:
+    """The project's languages pick a termbase's pairs, and tell which word of a table's row is the translation."""
+    if not options.get("glossary"):
+        return None
+    with store.read() as db:
+        pairs = translations.language_pairs(db, project.id)
+    return _read(options, notify, {source for source, _ in pairs}, {target for _, target in pairs})
+
+
+def _read(
+    options: Mapping[str, Any], notify: Notify, sources: Collection[str], targets: Collection[str]
+) -> list[Term] | None:
+    if not (paths := listed(options.get("glossary"))):
+        return None
+    from mqmkit.formats.glossary import read_glossary
+
+    return [term for path in paths for term in read_glossary(Path(path), notify, sources, targets)]
+
+
+def set_glossary(store: Store, project: Project, terms: list[Term] | None) -> None:
+    """None keeps the one that the project has."""
+    if terms is not None:
+        with store.write() as db:
+            projects.set_glossary(db, project.id, terms)
