@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from mqmkit.analysis.overlap import Marks, marks_of, matched
 from mqmkit.core.model import Issue, Rating, Span
 from mqmkit.core.profile import Profile
-from mqmkit.core.spans import with_spans
+from mqmkit.core.spans import joined, with_spans
 
 
 class Vote(Struct, frozen=True):
@@ -61,9 +60,8 @@ def _group(members: dict[int, Issue], ratings: Sequence[Rating], profile: Profil
     votes = tuple(Vote(rating.layer, members[at]) for at, rating in enumerate(ratings) if at in members)
     issues = [vote.issue for vote in votes] or list(members.values())
     path, for_type = _usual_type(issues, profile)
-    order = [None, *profile.severities]
-    severities = sorted((issue.severity for issue in issues if issue.severity), key=order.index) or [None]
-    severity = severities[(len(severities) - 1) // 2]
+    severities = sorted((issue.severity for issue in issues if issue.severity), key=list(profile.severities).index)
+    severity = severities[(len(severities) - 1) // 2] if severities else None
     backing = min(len(votes), for_type, severities.count(severity) if severity else 0)
     majority: Literal["accept", "reject"] | None = None
     if 2 * backing > len(ratings):
@@ -95,9 +93,7 @@ def _usual_type(issues: Sequence[Issue], profile: Profile) -> tuple[str, int]:
 
 def _covered(issues: Sequence[Issue], times: int) -> list[Span]:
     counts = Counter(at for issue in issues for at in {at for span in issue.spans for at in range(*span)})
-    kept = sorted(at for at, count in counts.items() if count >= times)
-    runs = ([at for _, at in run] for _, run in groupby(enumerate(kept), lambda own: own[1] - own[0]))
-    return [(run[0], run[-1] + 1) for run in runs]
+    return joined((at, at + 1) for at, count in counts.items() if count >= times)
 
 
 def _moved(issue: Issue, spans: list[Span]) -> Issue:

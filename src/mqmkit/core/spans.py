@@ -19,6 +19,17 @@ def issues_overlap(a: Issue, b: Issue) -> bool:
     return a.side == b.side and any(overlap(x, y) for x in a.spans for y in b.spans)
 
 
+def joined(spans: Iterable[Span]) -> list[Span]:
+    """In order, with those that touch or overlap as one."""
+    whole: list[Span] = []
+    for start, end in sorted(spans):
+        if whole and start <= whole[-1][1]:
+            whole[-1] = (whole[-1][0], max(end, whole[-1][1]))
+        else:
+            whole.append((start, end))
+    return whole
+
+
 def with_spans(issue: Issue, spans: Iterable[Span]) -> Issue:
     """The issue on other spans; with none, on the whole segment."""
     pieces = tuple(spans)

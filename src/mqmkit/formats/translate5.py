@@ -13,7 +13,7 @@ from mqmkit.core.errors import InputError
 from mqmkit.core.model import MAIN, Issue, Notify, Rating, Side, Span, Translation
 from mqmkit.core.profile_xml import DEFAULT_PROFILE
 from mqmkit.core.segments import SegmentKey, by_segment
-from mqmkit.core.spans import with_spans
+from mqmkit.core.spans import joined, with_spans
 from mqmkit.formats import delimited, tables
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
 from mqmkit.formats.columns import SYSTEM_SUFFIX, find_table, is_heading
@@ -107,7 +107,7 @@ def _parsed(cell: str, side: Side) -> tuple[str, list[Issue]]:
     text += cell[done:]
     if _START.search(text):
         raise ValueError("an issue's tag is malformed")
-    return text, [with_spans(_issue(values, side), _joined(spans[key])) for key, values in attributes.items()]
+    return text, [with_spans(_issue(values, side), joined(spans[key])) for key, values in attributes.items()]
 
 
 def _issue(values: dict[str, str], side: Side) -> Issue:
@@ -119,17 +119,6 @@ def _issue(values: dict[str, str], side: Side) -> Issue:
         comment=values.get("note", ""),
         author=values.get("agent", ""),
     )
-
-
-def _joined(spans: list[Span]) -> list[Span]:
-    """The pieces of an issue that crosses another are one span."""
-    joined: list[Span] = []
-    for start, end in sorted(spans):
-        if joined and start <= joined[-1][1]:
-            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
-        else:
-            joined.append((start, end))
-    return joined
 
 
 def write(export: Export, path: Path) -> None:

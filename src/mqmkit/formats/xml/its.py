@@ -7,7 +7,7 @@ from functools import cached_property
 from mqmkit.core.kinds import KINDS
 from mqmkit.core.model import CODE, Issue, Side, Span, Translation
 from mqmkit.core.profile import CRITICAL
-from mqmkit.core.spans import with_spans
+from mqmkit.core.spans import joined, with_spans
 from mqmkit.formats.base import InputFile
 from mqmkit.formats.xml.inline import Mark
 from mqmkit.formats.xml.names import SHORT, XML_ID, Element, attributes, children, whole_number
@@ -81,7 +81,7 @@ class Foreign:
                     continue  # one issue, cited on both sides
                 for values in self._cited(origin, blocks):
                     at = names.index(values["okp:lqiSegId"]) if values.get("okp:lqiSegId") in names else index
-                    found[at].append(_issue(values, side, _joined(spans), pairs[at].translation))
+                    found[at].append(_issue(values, side, joined(spans), pairs[at].translation))
         return found
 
     def resolves(self, reference: str, unit: Element) -> bool:
@@ -110,15 +110,6 @@ def _fields(element: Element) -> Fields:
 
 def listed(block: Element) -> list[Fields]:
     return [_fields(issue) for issue in block.iterchildren("{*}locQualityIssue")]
-
-
-def _joined(spans: Sequence[Span]) -> list[Span]:
-    joined: list[Span] = []
-    for start, end in spans:
-        if joined and start <= joined[-1][1]:
-            start, end = joined[-1][0], max(end, joined.pop()[1])
-        joined.append((start, end))
-    return joined
 
 
 def _issue(values: Fields, side: Side, spans: list[Span], translation: Translation) -> Issue:
