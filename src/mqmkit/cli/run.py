@@ -1,6 +1,6 @@
 """`mqmkit run` and `mqmkit log`."""
 
-from typing import Annotated, Literal, Unpack
+from typing import Annotated, Unpack
 
 import msgspec
 import typer
@@ -9,7 +9,7 @@ from mqmkit.cli.console import confirm, in_colour, notify, progress_bar, say, sa
 from mqmkit.cli.inputs import for_workspace
 from mqmkit.cli.options import AsJson, DryRun, ProjectName, Yes
 from mqmkit.core.errors import InputError, NotFoundError
-from mqmkit.core.marking import MarkOptions, Run, Usage
+from mqmkit.core.marking import LogKind, MarkOptions, Run, Usage
 from mqmkit.core.model import MAIN
 from mqmkit.core.options import RunOptions, WorkspaceOptions
 from mqmkit.reports.marks_text import log_text
@@ -110,9 +110,7 @@ def say_estimate(count: int, usage: Usage, as_json: bool) -> None:
 def log(
     name: ProjectName,
     run_id: Annotated[int | None, typer.Option("--run", metavar="N", help="The run. Default: the last.")] = None,
-    kind: Annotated[
-        Literal["gated", "merged", "rejected", "discarded", "failed"] | None, typer.Option(help="Only these.")
-    ] = None,
+    kind: Annotated[LogKind | None, typer.Option(help="Only these.")] = None,
     as_json: AsJson = False,
     **options: Unpack[WorkspaceOptions],
 ) -> None:

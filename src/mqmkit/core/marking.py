@@ -7,6 +7,9 @@ from msgspec.structs import astuple
 from mqmkit.core.model import Issue, Record
 from mqmkit.core.scoring import BANDS
 
+ENDPOINT = ("provider", "base_url", "api_key_env")  # the options that say where text goes, and which key with it
+LogKind = Literal["gated", "merged", "rejected", "discarded", "failed"]
+
 
 class MarkOptions(Record, frozen=True):
     """Stored with a project and with each run, so it never holds a key."""
@@ -51,7 +54,7 @@ class Usage(Record, frozen=True):
 class LogEntry(Record, frozen=True):
     """A finding that did not become an issue, or a translation that could not be marked."""
 
-    kind: Literal["gated", "merged", "rejected", "discarded", "failed"]
+    kind: LogKind
     position: int
     id: str  # the segment's
     system: str

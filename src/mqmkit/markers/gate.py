@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
 
 from mqmkit.core.kinds import severity_for, type_for
-from mqmkit.core.marking import LogEntry
+from mqmkit.core.marking import LogEntry, LogKind
 from mqmkit.core.model import Issue, Rating, Translation
 from mqmkit.core.profile import Profile
 from mqmkit.core.scoring import issue_penalty, passes_gate
@@ -33,7 +32,7 @@ def judge(
     """`outcomes` is by marker. An issue may have a type that has yet to be added to the profile."""
     log: list[LogEntry] = []
 
-    def note(kind: Any, marker: str, cause: str, quote: str = "", issue: Issue | None = None) -> None:
+    def note(kind: LogKind, marker: str, cause: str, quote: str = "", issue: Issue | None = None) -> None:
         segment = translation.segment
         log.append(LogEntry(kind, translation.position, segment.id, translation.system, marker, cause, quote, issue))
 

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError, NotFoundError
-from mqmkit.core.marking import MarkOptions
+from mqmkit.core.marking import ENDPOINT, MarkOptions
 from mqmkit.core.model import Mode, Record
 from mqmkit.markers import table
 from mqmkit.services.settings import user_settings
@@ -18,7 +18,7 @@ from mqmkit.store.codec import dump
 from mqmkit.store.database import Store
 
 SETTINGS = "settings"
-_OF_AN_ENDPOINT = ("provider", "base_url", "api_key_env", "model")
+_OF_AN_ENDPOINT = (*ENDPOINT, "model")
 _TITLES = {
     "auto": "the built-in markers",
     "rules": "the rules",

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.folders import cache_folder
-from mqmkit.core.marking import MarkOptions, Run, Usage
+from mqmkit.core.marking import ENDPOINT, MarkOptions, Run, Usage
 from mqmkit.core.model import MAIN, Notify, Term
 from mqmkit.core.options import MarkerOptions, flag, listed
 from mqmkit.formats.base import InputFile
@@ -31,9 +31,7 @@ NONE = "none"
 _SAME_NAME = (
     "threshold",
     "model",
-    "provider",
-    "base_url",
-    "api_key_env",
+    *ENDPOINT,
     "batch_size",
     "concurrency",
     "samples",

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mqmkit.core.errors import InputError
-from mqmkit.core.marking import MarkOptions
+from mqmkit.core.marking import ENDPOINT, MarkOptions
 from mqmkit.core.model import Mode, Notify, Translation
 from mqmkit.core.options import ImportOptions
 from mqmkit.core.profile import Profile
@@ -126,7 +126,5 @@ def _marker(store: Store, plan: Plan, choice: MarkerChoice | None, mode: Mode, n
         notify(f"The marker of the {plan.levels.origins['marker']}'s settings was not assigned: {error}.")
         return None
     # The user's settings.toml is among the options, and must not send a client's text to another endpoint.
-    tuning: Any = {
-        n: own for n, own in plan.options.items() if n not in ("provider", "base_url", "api_key_env", "model")
-    }
+    tuning: Any = {n: own for n, own in plan.options.items() if n not in (*ENDPOINT, "model")}
     return marking.marker_for(tuning, marker)

@@ -11,11 +11,11 @@ import msgspec
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.folders import settings_folder
+from mqmkit.core.marking import ENDPOINT
 from mqmkit.core.options import File, Files, Names, SettableOptions, checked, declared, listed
 from mqmkit.core.profile_xml import shipped_names
 
 REPOSITORY_FILE = "mqmkit.toml"
-_ENDPOINT = ("provider", "base_url", "api_key_env")
 _IN_TOML: dict[Any, Any] = {File: str, Files: str | list[str], Names: str | list[str]}
 
 
@@ -45,7 +45,7 @@ def repository_settings() -> dict[str, Any]:
 def combined(given: Mapping[str, Any], repository: Mapping[str, Any], user: Mapping[str, Any]) -> dict[str, Any]:
     """The command line first, then the repository, then the user."""
     if "base_url" in given or "provider" in given:  # a key named for one endpoint never follows to another
-        user = {name: value for name, value in user.items() if name not in _ENDPOINT}
+        user = {name: value for name, value in user.items() if name not in ENDPOINT}
     options = {**user, **repository, **given}
     named_by_user = "model" in given or "provider" in options or "base_url" in options
     if "llm" in map(str.lower, listed(options.get("marker"))) and "model" in repository and not named_by_user:

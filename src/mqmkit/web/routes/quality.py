@@ -1,12 +1,12 @@
 """The quality panel: a project's marker, its Start button, and its runs."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar
 
 from fastapi import APIRouter, Query, Response
 
 from mqmkit.core.errors import InputError
-from mqmkit.core.marking import LogEntry, MarkOptions, Run
+from mqmkit.core.marking import LogEntry, LogKind, MarkOptions, Run
 from mqmkit.core.model import Record
 from mqmkit.core.scoring import BANDS
 from mqmkit.services import editing, marker_choice, runs, workspace
@@ -21,7 +21,6 @@ from mqmkit.web.responses import Json, page
 
 router = APIRouter(tags=["Markers and runs"])
 Running = Annotated[ProjectCall, on_project(Permission.RUN)]
-LogKind = Literal["gated", "merged", "rejected", "discarded", "failed"]
 Offset = Annotated[int, Query(ge=0, lt=2**31)]
 _LOG_PAGE = 100
 
