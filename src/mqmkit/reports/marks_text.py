@@ -50,13 +50,9 @@ def _raised(number: int) -> str:
 
 def _style(issue: Issue, profile: Profile) -> str:
     multiplier = profile.severities.get(issue.severity or "", 0)
-    return (
-        "cyan"
-        if not multiplier
-        else "yellow"
-        if multiplier == min(filter(None, profile.severities.values()))
-        else "red"
-    )
+    if not multiplier:
+        return "cyan"
+    return "yellow" if multiplier == min(filter(None, profile.severities.values())) else "red"
 
 
 def _marked(translation: Translation, side: Side, issues: Sequence[Issue], profile: Profile, colour: bool) -> str:

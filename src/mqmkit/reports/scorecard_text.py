@@ -28,7 +28,8 @@ def scorecard_text(card: Scorecard, profile: Profile, colour: bool) -> str:
     lines = [visible(note) for note in notes(card, profile)]
     if card.verdict:
         verdict = styled(card.verdict.upper(), _VERDICT_STYLES[card.verdict], colour)
-        lines.append(f"Verdict: {verdict}{visible(grounds(card, profile))}")
+        why = grounds(card, profile)
+        lines.append(f"Verdict: {verdict} ({visible(why)})" if why else f"Verdict: {verdict}")
     if card.provisional:
         lines.append("Provisional: it rests on machine ratings that no person has reviewed.")
     ignored = f" Ignored: {', '.join(card.ignored_layers)}." if card.ignored_layers else ""
@@ -102,18 +103,20 @@ def notes(card: Scorecard, profile: Profile) -> Iterator[str]:
 
 
 def grounds(card: Scorecard, profile: Profile) -> str:
-    """Why the verdict is what it is, as a clause to follow it."""
+    """Why the verdict is what it is. Empty where there is none, or nothing to add."""
+    if not card.verdict:
+        return ""
     if card.verdict == "incomplete":
         waiting = sum(t.unrated + t.failed for t in card.systems)
         if waiting:
-            return f" ({plural(waiting, 'translation')} unrated or failed)"
-        return " (the run did not finish)" if any(t.rated for t in card.systems) else " (nothing is in scope)"
+            return f"{plural(waiting, 'translation')} unrated or failed"
+        return "the run did not finish" if any(t.rated for t in card.systems) else "nothing is in scope"
     unsure = sum(t.interval is not None and t.interval.decisive is False for t in card.systems)
     if len(card.systems) > 1:
         failing = sum(t.verdict == "fail" for t in card.systems)
         reasons = [f"{failing} of {len(card.systems)} fail"] * bool(failing)
         reasons += [f"for {unsure} of {len(card.systems)} the sample is too small to be sure"] * bool(unsure)
-        return f" ({'; '.join(reasons)})" if reasons else ""
+        return "; ".join(reasons)
     totals = card.systems[0]
     reason = f"{points(totals.penalty)} penalty points, {points(totals.allowed_penalty or 0)} allowed"
     if totals.critical and profile.pass_rule and profile.pass_rule.critical_fails:
@@ -121,7 +124,7 @@ def grounds(card: Scorecard, profile: Profile) -> str:
     if totals.interval:
         reason += f"; score {interval_text(totals)} with 95% confidence"
         reason += ", so a larger sample could turn the verdict" if unsure else ""
-    return f" ({reason})"
+    return reason
 
 
 def usage_text(usage: Usage) -> str:

@@ -53,7 +53,7 @@ def dashboard(store: Store, project: Project, view: View, system: str | None, la
         texts = {own.position: own for own in translations.read(db, project.id, list(scores), view.layers)}
     return Dashboard(
         card,
-        grounds(card, view.profile).strip().removeprefix("(").removesuffix(")") if card.verdict else "",
+        grounds(card, view.profile),
         list(notes(card, view.profile)),
         shown,
         _rolled_up(shown, view.profile),

@@ -15,6 +15,7 @@ from mqmkit.core.model import DEFAULT_SYSTEM
 from mqmkit.core.profile import KUDOS as KUDOS
 from mqmkit.reports import naming, redelivery_text
 from mqmkit.reports.base import Entry, Report
+from mqmkit.reports.grids import figure
 from mqmkit.reports.highlights import quoted, runs
 from mqmkit.reports.scorecard_text import grounds
 from mqmkit.reports.terminal import plural, points
@@ -35,7 +36,7 @@ class TypeRow(NamedTuple):
 def write(report: Report, path: Path) -> None:
     files = resources.files(__package__)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"points": points, "plural": plural, "figure": _figure, "name": naming.name_of}
+    environment.filters |= {"points": points, "plural": plural, "figure": figure, "name": naming.name_of}
     template = environment.from_string((files / "report.html").read_text(encoding="utf-8"))
     card = report.card
     entries, total = _costliest(report.entries(), classic=card.mode == "classic")
@@ -47,7 +48,7 @@ def write(report: Report, path: Path) -> None:
         style=(files / "report.css").read_text(encoding="utf-8"),
         about=naming.about(report),
         caveats=list(naming.caveats(report)),
-        grounds=grounds(card, report.profile).strip(" ()") if card.verdict else "",
+        grounds=grounds(card, report.profile),
         systems=systems,
         longest=max(max(_normed(own.penalty, own), _normed(own.allowed_penalty, own)) for own in systems) or 1,
         normed=_normed,
@@ -96,7 +97,3 @@ def _type_rows(totals: Totals, *, priced: bool) -> list[TypeRow]:
 
 def _normed(penalty: float | None, totals: Totals) -> float:
     return 1000 * (penalty or 0) / max(1, totals.words)
-
-
-def _figure(value: str | float | None) -> str:
-    return "–" if value is None else value if isinstance(value, str) else f"{value:,.{0 if type(value) is int else 2}f}"
