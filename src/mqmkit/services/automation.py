@@ -14,7 +14,7 @@ from mqmkit.reports.terminal import plural
 from mqmkit.services.background import Background
 from mqmkit.services.workflow import step_name
 from mqmkit.services.workspace import project_by_id
-from mqmkit.store import events, runs, workflows
+from mqmkit.store import clients, events, runs, workflows
 from mqmkit.store.database import Store, StoreError
 from mqmkit.store.projects import Project
 
@@ -31,15 +31,15 @@ def rules(store: Store) -> list[Rule]:
 def choices(store: Store) -> tuple[list[str], list[str]]:
     """The steps and the clients that a rule can name."""
     with store.read() as db:
-        return workflows.step_names(db), events.client_names(db)
+        return workflows.step_names(db), [own.name for own in clients.every(db)]
 
 
 def add_rule(store: Store, trigger: Trigger, step: str = "", client: str = "") -> Rule:
-    steps, clients = choices(store)
+    steps, names = choices(store)
     step = step_name(step) if trigger == "step" else ""
     if step and step not in steps:
         raise InputError(f"no project can finish a step {step!r}; the steps are {', '.join(steps)}")
-    if client and client not in clients:
+    if client and client not in names:
         raise NotFoundError(f"there is no client {client!r}; check the name")
     with store.write() as db:
         return events.add_rule(db, trigger, step, client)

@@ -70,7 +70,8 @@ def remove(db: Db, user_id: int) -> None:
 
 
 def password_hash(db: Db, user_id: int) -> str | None:
-    return db.scalar(select(users.c.password).where(users.c.id == user_id))
+    stored: str | None = db.scalar(select(users.c.password).where(users.c.id == user_id))
+    return stored
 
 
 def add_grant(db: Db, user_id: int, client_id: int | None, project_id: int | None, system: str, lang: str) -> None:

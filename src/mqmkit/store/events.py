@@ -9,7 +9,7 @@ from mqmkit.core.errors import ConflictError, NotFoundError
 from mqmkit.core.workflow import Event, Rule, Trigger
 from mqmkit.store.database import Db, lock_workspace
 from mqmkit.store.projects import Project
-from mqmkit.store.tables import clients, projects
+from mqmkit.store.tables import projects
 from mqmkit.store.workflow_tables import automation_rules, events
 
 # An import assigns its marker and glossary after the project appears, and then releases its event. If it dies in
@@ -34,13 +34,13 @@ def add_rule(db: Db, trigger: Trigger, step: str, client: str) -> Rule:
         if (rule.trigger, rule.step, rule.client) == (trigger, step, client):
             return set_active(db, rule.id, True)
     row = {"trigger": trigger, "step": step, "client": client, "active": True}
-    return Rule(*db.execute(insert(automation_rules).values(row).returning(automation_rules)).one())
+    return Rule(**db.execute(insert(automation_rules).values(row).returning(automation_rules)).one()._asdict())
 
 
 def set_active(db: Db, rule_id: int, active: bool) -> Rule:
     changing = update(automation_rules).where(_rule.id == rule_id).values(active=active)
     if row := db.execute(changing.returning(automation_rules)).first():
-        return Rule(*row)
+        return Rule(**row._asdict())
     raise NotFoundError(f"there is no rule {rule_id}; it may have been removed")
 
 
@@ -88,7 +88,3 @@ def unfinished(db: Db) -> list[Event]:
 
 def newest(db: Db, limit: int) -> Sequence[Event]:
     return [Event(*row) for row in db.execute(_EVENTS.order_by(_event.id.desc()).limit(limit))]
-
-
-def client_names(db: Db) -> list[str]:
-    return sorted(db.scalars(select(clients.c.name)))

@@ -23,7 +23,7 @@ def require_open(db: Db, project_id: int) -> None:
 def get(db: Db, project_id: int, *, lock: bool = False) -> Workflow:
     """`lock` waits for the project's writers, and holds off new ones."""
     if lock:
-        family = select(projects.c.id).where(project_id == _OWNER)
+        family = select(projects.c.id).where(_OWNER == project_id)  # noqa: SIM300
         db.execute(update(blocks).where(blocks.c.project_id.in_(family)).values(revision=blocks.c.revision))
         db.execute(select(projects.c.id).where(projects.c.id == project_id).with_for_update(key_share=True))
     record = db.scalar(select(workflows.c.record).where(workflows.c.project_id == project_id))
