@@ -1,7 +1,6 @@
 """Open input: files, folders and zips, in any mix, as one stream of translations."""
 
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ from msgspec import structs
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import fits, normalise
 from mqmkit.core.model import Notify, Segment, Translation
+from mqmkit.core.scratch import scratch_folder
 from mqmkit.formats import companions, locale_files, plain
 from mqmkit.formats.base import CATALOG_NAME, Delivery, InputFile, ReadOptions
 from mqmkit.formats.columns import NoColumnsError
@@ -48,8 +48,8 @@ def open_delivery(
     paths: Sequence[Path], options: ReadOptions, notify: Notify, catalog_name: str = CATALOG_NAME
 ) -> Iterator[Delivery]:
     """The files last as long as the context. Their text is read, and may be refused, as it is iterated."""
-    with tempfile.TemporaryDirectory(prefix="mqmkit-", ignore_cleanup_errors=True) as scratch:
-        opened = _Opened(paths, options, cache(notify), Path(scratch), catalog_name)  # each note is given once
+    with scratch_folder() as scratch:
+        opened = _Opened(paths, options, cache(notify), scratch, catalog_name)  # each note is given once
         yield Delivery(opened.files(), opened, opened.catalog, opened.unpacker.archives)
 
 

@@ -6,7 +6,6 @@ All but the translations have names that start with a dot. So among other input 
 import dataclasses
 import shutil
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,6 +21,7 @@ from mqmkit.core.version import VERSION
 from mqmkit.formats import jsonl
 from mqmkit.formats.base import Delivery, Export, Format, InputFile, ReadOptions
 from mqmkit.formats.text import head_of
+from mqmkit.formats.unpacking import refusing_damage
 
 FORMAT_VERSION = 1
 FORMAT = Format("mqm", "mqmkit project file", (".mqm",))
@@ -69,11 +69,8 @@ def write(export: Export, parts: Mapping[str, Iterable[object]], path: Path) -> 
 def opened(path: Path, options: ReadOptions, notify: Notify) -> Iterator[Delivery]:
     """No name from the zip ever becomes a path."""
     with scratch_folder() as scratch:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                delivery = _unpacked(archive, path.name, scratch, options, notify)
-        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, msgspec.DecodeError) as error:
-            raise InputError(f"{path.name}: damaged or cut off ({error}); get a new copy of it") from None
+        with refusing_damage(path.name, KeyError, RuntimeError, msgspec.DecodeError), zipfile.ZipFile(path) as archive:
+            delivery = _unpacked(archive, path.name, scratch, options, notify)
         yield delivery
 
 

@@ -1,5 +1,6 @@
 """Find the files in what the user names: patterns, folders, zips and compressed files, within the size limit."""
 
+import errno
 import glob
 import importlib
 import lzma
@@ -8,6 +9,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -23,6 +25,17 @@ _NESTING = 3
 _COMPRESSED = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ": "lzma", b"BZh91AY&SY": "bz2"}
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "node_modules", "__pycache__"}
 _DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, UnicodeError)
+
+
+@contextmanager
+def refusing_damage(name: str, *more: type[Exception]) -> Iterator[None]:
+    """What the decompressors raise becomes bad input. A fault of the machine, such as a full disk, does not."""
+    try:
+        yield
+    except (*_DAMAGED, *more, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
+        raise InputError(f"{name}: damaged or cut off ({error}); get a new copy of it") from None
 
 
 @dataclass(frozen=True)
@@ -108,7 +121,7 @@ class Unpacker:
         self.archives.append(found.path)
         if depth > _NESTING:
             raise InputError(f"{found.name}: archives nest more than {_NESTING} deep; unpack it and name its files")
-        try:
+        with refusing_damage(found.name):
             if module:
                 with importlib.import_module(module).open(found.path) as stream:
                     path = self._copied(stream, found.name)
@@ -116,10 +129,6 @@ class Unpacker:
                 yield from self._opened(Found(name, inner, path, found.named, found.packed), depth + 1)
             else:
                 yield from self._zip(found, depth)
-        except (*_DAMAGED, OSError) as error:
-            if isinstance(error, OSError) and error.errno not in (None, 22):
-                raise
-            raise InputError(f"{found.name}: damaged or cut off ({error}); get a new copy of it") from None
 
     def _zip(self, found: Found, depth: int) -> Iterator[Found]:
         with zipfile.ZipFile(found.path) as archive:

@@ -1,7 +1,6 @@
 """Write a project to a file: as a report, in a format, or as a zip of its marked originals."""
 
 import dataclasses
-import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from mqmkit.analysis.gate import Gate
 from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Notify, Translation
+from mqmkit.core.scratch import scratch_folder
 from mqmkit.formats import corrected as correcting
 from mqmkit.formats.base import Export, Format, Original
 from mqmkit.formats.project_file import FORMAT as PROJECT_FILE
@@ -102,11 +102,11 @@ def check_output(path: Path, opened: Opened, options: Any) -> None:
 def exported(
     store: Store, project: Project, view: View, notify: Notify, *, all_layers: bool = True
 ) -> Iterator[Export]:
-    with tempfile.TemporaryDirectory(prefix="mqmkit-") as folder:
+    with scratch_folder() as folder:
 
         @cache
         def fetch(number: int, name: str) -> Path:
-            path = Path(folder, str(number))
+            path = folder / str(number)
             with store.read() as db, path.open("wb") as stream:
                 stream.writelines(projects.file_parts(db, project.id, name))
             return path

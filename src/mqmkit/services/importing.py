@@ -1,9 +1,9 @@
 """Import a delivery: in short transactions into a hidden project, which appears whole or not at all."""
 
 import getpass
-import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from mqmkit.core.scoring import scored
 from mqmkit.formats.base import CATALOG_NAME, Delivery, InputFile, ReadOptions
 from mqmkit.services.intake import Intake, place_of
 from mqmkit.services.profiles import load_profile, read_profile
-from mqmkit.services.workspace import purge
+from mqmkit.services.workspace import purge, sweep
 from mqmkit.store import events, history, projects, ratings, translations
 from mqmkit.store.database import Store, refresh_statistics
 from mqmkit.store.positions import chunks
@@ -25,7 +25,6 @@ from mqmkit.store.projects import DEFAULT_CLIENT, LayerKind, Project, Settings
 
 _PART_BYTES = 1 << 21
 _BATCH = 2000
-_ABANDONED = 24 * 3600  # seconds after which a hidden project can only be what a crash left
 
 
 def local_user() -> str:
@@ -91,13 +90,11 @@ def import_delivery(
     profile = profile or profile_for(delivery, options)
     whole = bool(delivery.parts) and _is_as_written(delivery, profile, mode, options, notify)
     intake = Intake(profile, mode, options.get("default_severity"), with_history=whole)
+    sweep(store)
     with store.write() as db:
         projects.require_free(db, name, client)
-        abandoned = projects.hidden_since(db, time.time() - _ABANDONED)
         project_id = projects.create_hidden(db, client, mode)
     try:
-        for hidden in abandoned:
-            purge(store, hidden)
         writer = _Writer(store, project_id, intake, mode, unfinished)
         for batch in chunks(_selected(delivery, options), _BATCH):
             writer.add(batch)
@@ -113,12 +110,14 @@ def import_delivery(
             translations.add_blocks(db, project_id, writer.size)
             projects.add_layers(db, project_id, writer.layers)
             history.begin(db, project_id, "import", author or local_user())
-            project = projects.publish(db, project_id, name, intake.profile, settings, writer.size)
-            events.happened(db, project, author or local_user(), "import")
+            project = projects.complete(db, project_id, intake.profile, settings, writer.size)
         if whole:
             from mqmkit.services.project_files import restore
 
-            project = restore(store, project, delivery.parts, notify)
+            restore(store, replace(project, name=name), delivery.parts, notify)
+        with store.write() as db:
+            project = projects.publish(db, project_id, name)
+            events.happened(db, project, author or local_user(), "import")
     except BaseException:
         with suppress(MqmkitError):  # on a full disk this can fail too; the project stays hidden, and is swept later
             with store.write() as db:

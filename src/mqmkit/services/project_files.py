@@ -112,7 +112,7 @@ def write_layer(store: Store, project: Project, layer: str, export: Export, path
     project_file.write(alone, {"about": [about]}, path)
 
 
-def restore(store: Store, project: Project, parts: Mapping[str, InputFile], notify: Notify) -> Project:
+def restore(store: Store, project: Project, parts: Mapping[str, InputFile], notify: Notify) -> None:
     """Add all else to a project that was just imported from a project file."""
 
     def records(name: str, kind: Any) -> Iterator[Any]:
@@ -152,7 +152,6 @@ def restore(store: Store, project: Project, parts: Mapping[str, InputFile], noti
     for name, part in _PARTS.items():
         for record in records(name, part.kind):
             part.unpack(store, project, record)
-    return project
 
 
 def _moved(run: Run, project: Project, changes: Mapping[int, int]) -> Run:

@@ -1,11 +1,12 @@
 """Files on their way into a project. They last until they are imported, the server stops, or a day has passed."""
 
+import re
 import secrets
 import shutil
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, Literal
 
 from mqmkit.core.errors import ConflictError, InputError, NotFoundError
@@ -34,9 +35,12 @@ class ImportStatus(Record, frozen=True):
     error: str
 
 
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.I)  # on Windows
+
+
 def require_file_name(name: str) -> None:
     forbidden = set(name) & set('/\\:*?"<>|') or any(letter < " " for letter in name) or name[-1:] in ". "
-    if forbidden or len(name.encode(errors="replace")) > 240 or PureWindowsPath(name).is_reserved():
+    if forbidden or len(name.encode(errors="replace")) > 240 or _DEVICE.fullmatch(name):
         raise InputError(f"{name[:100]!r} cannot be a file's name on every system; rename it")
 
 

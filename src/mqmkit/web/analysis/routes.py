@@ -1,9 +1,7 @@
 """The analyses as JSON and as files."""
 
 import re
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import quote
 
@@ -15,6 +13,7 @@ from mqmkit.analysis.evaluation import Evaluation
 from mqmkit.analysis.statistics import Statistics
 from mqmkit.core.model import Record, Translation
 from mqmkit.core.profile_xml import profile_to_xml
+from mqmkit.core.scratch import scratch_folder
 from mqmkit.services.access import Permission
 from mqmkit.services.analyses import disagreements_of
 from mqmkit.services.apart import write_apart
@@ -102,8 +101,8 @@ def download_analysis(
 ) -> Response:
     """An analysis as a file; `table` is as for the command line. A CSV file holds one table."""
     result = result_of(kind, call, choices)
-    with tempfile.TemporaryDirectory(prefix="mqmkit-") as folder:
-        write_apart(call.background, result, call.project, path := Path(folder, kind), format, table or None)
+    with scratch_folder() as folder:
+        write_apart(call.background, result, call.project, path := folder / kind, format, table or None)
         content = path.read_bytes()
     stem = re.sub(r"[^\w.-]+", "-", f"{call.project.name[:50]} {kind} {table}").strip("-.")
     headers = {"content-disposition": f"attachment; filename*=utf-8''{quote(stem + EXTENSIONS[format])}"}

@@ -1,12 +1,11 @@
 """The system's and each client's settings, and the LLM endpoints."""
 
-import tempfile
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Response
 from pydantic import Base64Bytes, Field
 
+from mqmkit.core.scratch import scratch_folder
 from mqmkit.core.team import Client
 from mqmkit.services import levels, marker_choice, profiles
 from mqmkit.services.level_values import Given, SettingName, read_glossary_apart
@@ -63,11 +62,11 @@ def _page(call: Call, client: Client | None) -> Response:
 
 
 def _change(call: Call, client: Client | None, name: SettingName, new: NewValue) -> Json:
-    with tempfile.TemporaryDirectory(prefix="mqmkit-") as folder:
+    with scratch_folder() as folder:
         path = None
         if new.file:
             require_file_name(new.file.name)
-            (path := Path(folder, new.file.name)).write_bytes(new.file.content)
+            (path := folder / new.file.name).write_bytes(new.file.content)
         terms = call.background.spawn(read_glossary_apart, path).result() if path and name == "glossary" else None
         levels.change(call.store, client, name, Given(new.text, path, terms, new.endpoint, new.model))
     return _listed(call, client)
