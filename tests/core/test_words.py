@@ -1,7 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from mqmkit.core.model import Code
-from mqmkit.core.words import count_words
+from mqmkit.core.model import CODE, Code
+from mqmkit.core.words import WORD, count_words
 
 
 @pytest.mark.parametrize(
@@ -30,3 +32,8 @@ def test_known_counts(text, language, words):
 def test_a_line_break_ends_a_word_and_formatting_does_not():
     codes = [Code("<b>", "b", "open"), Code("</b>", "b", "close"), Code("<br/>", "br")]
     assert count_words("\ufffcO\ufffcne\ufffctwo", "en", codes) == 2
+
+
+@given(st.text(st.characters() | st.sampled_from(" \xa0\u200c-’.,1a")))
+def test_the_short_cut_counts_what_the_pattern_does(text):
+    assert count_words(text, "en") == len(WORD.findall(text.replace(CODE, "")))

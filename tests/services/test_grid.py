@@ -1,6 +1,7 @@
 import random
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from mqmkit.core.errors import InputError, NotFoundError
@@ -162,3 +163,22 @@ def test_the_decision_tree_leads_only_to_types_that_can_be_picked(name):
     reached = [own.type for top in questions(profile) for own in (top, *top.then) if own.type]
     assert len(set(reached)) >= 5
     assert all(profile.types[path].display for path in reached)
+
+
+def test_rows_and_totals_follow_saves_that_add_rows_in_far_apart_blocks(store):
+    size, rng = 16 * 512 + 3, random.Random(1)
+    people = [(Rating("ann", "reviewed", (mark(),) * rng.randrange(3)),) * (n % 3 > 0) for n in range(size)]
+    project = project_of(store, [translation(f"s{n}", "Ziel", *own, words=10) for n, own in enumerate(people)])
+    review.save(store, reviewer_remit(store, project, "ben"), 1, None, 0, [])
+    remit = reviewer_remit(store, project, "ben")
+    rated = {(at, "ann"): len(own[0].issues) for at, own in enumerate(people, 1) if own} | {(1, "ben"): 0}
+    for positions in ((), (2, 512), (511, 4000, size), (8192,)):
+        for position in positions:
+            review.save(store, remit, position, "ben", 0, [mark()])
+            rated[position, "ben"] = 1
+        found = grid.listing(store, remit, Filters(severity="major"))
+        assert list(zip(found.positions, found.layers, strict=True)) == sorted(row for row in rated if rated[row])
+        (totals,) = scorecard(store, project).systems
+        assert (totals.rated, totals.issues[0].count) == (len({at for at, _ in rated}), sum(rated.values()))
+    everything = grid.listing_json(store, remit, Filters())
+    assert msgspec.json.encode(everything) == msgspec.json.encode(grid.listing(store, remit, Filters()))

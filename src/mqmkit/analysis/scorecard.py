@@ -1,6 +1,6 @@
 """From ratings to a scorecard. Tallies add up, so a large project is summed from its parts."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
@@ -110,10 +110,11 @@ class Tally:
     penalty: float = 0
     empty_penalty: float = 0
     weighted_score: float = 0
-    issues: Counter[tuple[str, str]] = field(default_factory=Counter)
-    issue_penalties: Counter[tuple[str, str]] = field(default_factory=Counter)
-    band_segments: Counter[int] = field(default_factory=Counter)
-    band_words: Counter[int] = field(default_factory=Counter)
+    # A Counter takes twice as long to count.
+    issues: defaultdict[tuple[str, str], int] = field(default_factory=lambda: defaultdict(int))
+    issue_penalties: defaultdict[tuple[str, str], float] = field(default_factory=lambda: defaultdict(int))
+    band_segments: defaultdict[int, int] = field(default_factory=lambda: defaultdict(int))
+    band_words: defaultdict[int, int] = field(default_factory=lambda: defaultdict(int))
     units: list[tuple[float, int]] = field(default_factory=list)  # in a sample, each rated one's penalty and words
 
     def add(self, translation: Translation, profile: Profile, unfinished: Unfinished, sampled: bool = False) -> None:
@@ -123,10 +124,12 @@ class Tally:
             self.unfinished += translation.in_scope("count")
             return
         words = translation.segment.words or 0
-        scored = [rating for rating in translation.ratings if rating.penalty is not None and rating.score is not None]
+        scored = []
         for rating in translation.ratings:
             self.stale += rating.stale
             self.discarded += rating.discarded
+            if rating.penalty is not None and rating.score is not None:
+                scored.append(rating)
         if translation.empty:
             penalty, score = empty_penalty(words), 0.0
             self.empty += 1
@@ -159,9 +162,9 @@ class Tally:
             by_machine = by_machine or rating.state == "machine"
             for issue in rating.issues:
                 if issue.severity and is_error(issue):
-                    self.issues[issue.type, issue.severity] += 1
-                    cost = issue_penalty(profile, issue) / len(ratings)
-                    self.issue_penalties[issue.type, issue.severity] += cost  # type: ignore[assignment]
+                    cell = issue.type, issue.severity
+                    self.issues[cell] += 1
+                    self.issue_penalties[cell] += issue_penalty(profile, issue) / len(ratings)
         self.critical += critical
         self.provisional += by_machine
         self.reviewed += not by_machine
@@ -169,10 +172,14 @@ class Tally:
 
     def include(self, other: "Tally") -> None:
         for name in _TALLIED:
-            if isinstance(own := getattr(self, name), Counter):
-                own.update(getattr(other, name))
+            if not (more := getattr(other, name)):
+                continue
+            if type(own := getattr(self, name)) is defaultdict:
+                for cell, amount in more.items():
+                    own[cell] += amount
             else:
-                setattr(self, name, own + getattr(other, name))
+                own += more
+                setattr(self, name, own)
 
     def totals(self, key: "Key", profile: Profile, mode: Mode, unfinished: Unfinished) -> Totals:
         rule = profile.pass_rule if self.rated else None

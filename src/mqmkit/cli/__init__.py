@@ -81,6 +81,9 @@ def _root(
 
 
 def main() -> None:
+    from mqmkit.core.collector import collect_rarely
+
+    collect_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe or a file gets UTF-8, whatever the locale
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

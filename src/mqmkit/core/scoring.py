@@ -1,6 +1,8 @@
 """From marks to penalties and scores. Everything that needs one of these figures gets it here."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -12,6 +14,7 @@ from mqmkit.core.words import COUNTER
 
 # Score bands, best first: each one's name and its lowest score.
 BANDS = (("100", 100), ("90–99", 90), ("75–89", 75), ("50–74", 50), ("0–49", 0))
+_LOWEST = sorted(lowest for _, lowest in BANDS)
 
 
 def is_error(issue: Issue) -> bool:
@@ -44,7 +47,7 @@ def segment_score(penalty: float, words: int) -> float:
 
 def band(score: float) -> int:
     """The index in `BANDS`."""
-    return 0 if score >= 100 else sum(score < lowest for _, lowest in BANDS)
+    return len(BANDS) - bisect_right(_LOWEST, score)
 
 
 def empty_penalty(words: int) -> float:
@@ -55,7 +58,7 @@ def scored(rating: Rating, translation: Translation, profile: Profile, mode: Mod
     """The rating with its penalty, score and reasoning worked out; the first two are None where they cannot be."""
     words = translation.segment.words
     penalty, score, reasoning, critical = None, None, rating.reasoning, 0
-    errors = [issue for issue in rating.issues if is_error(issue)]
+    errors = list(filter(is_error, rating.issues))
     if not rating.rated:
         reasoning = rating.reasoning if rating.state == "failed" else ""
     elif words is not None and translation.empty:
@@ -64,16 +67,19 @@ def scored(rating: Rating, translation: Translation, profile: Profile, mode: Mod
     elif mode == "classic":
         score = rating.score
         penalty = None if score is None or words is None else (100 - score) * max(1, words) / 100
-    elif words is None or not priceable(errors):
+    elif words is None or (errors and not priceable(errors)):
         reasoning = "No score: " + ("there is no source text" if words is None else "an issue has no severity")
     else:
-        costs = [(issue, issue_penalty(profile, issue)) for issue in errors]
-        penalty = round(sum((cost for _, cost in costs), 0.0), 9)  # 0.1 three times is 0.3
+        penalty, listed = 0.0, []
+        for issue in errors:
+            penalty += (cost := issue_penalty(profile, issue))
+            critical += issue.severity == CRITICAL and cost > 0
+            listed.append(_listed(profile, issue, cost))
+        penalty = round(penalty, 9)  # 0.1 three times is 0.3
         score = segment_score(penalty, words)
-        critical = sum(issue.severity == CRITICAL and cost > 0 for issue, cost in costs)
-        reasoning = f"MQM: {_count(len(costs), 'issue')}, {_points(penalty)} penalty points / {_count(words, 'word')}"
-        if costs:
-            reasoning += " - " + ", ".join(_listed(profile, issue, cost) for issue, cost in costs)
+        reasoning = f"MQM: {_count(len(errors), 'issue')}, {_points(penalty)} penalty points / {_count(words, 'word')}"
+        if listed:
+            reasoning += " - " + ", ".join(listed)
     return replace(rating, penalty=penalty, score=score, reasoning=reasoning, critical=critical, stale=False)
 
 
@@ -100,6 +106,7 @@ def _listed(profile: Profile, issue: Issue, cost: float) -> str:
     return f"{profile.types[issue.type].name}/{issue.severity} ({_points(cost)}{probability})"
 
 
+@lru_cache(maxsize=1024)
 def _points(points: float) -> str:
     return str(round(float(points), 3))
 

@@ -1,6 +1,7 @@
 """Count the words of a source text."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 import regex
 
@@ -38,7 +39,10 @@ def count_words(text: str, language: str = "", codes: Sequence[Code] = ()) -> in
         text = _without_codes(text, codes)
     per_ten = _GRAPHEMES.get(primary(language) if language else _language_by_script(text))
     if per_ten is None:
-        return len(WORD.findall(text))
+        # No word runs across a space, and most of what stands between two is letters alone: one word, quickly told.
+        pieces = text.split()
+        mixed = list(filterfalse(str.isalpha, pieces))
+        return len(pieces) - len(mixed) + len(WORD.findall(" ".join(mixed)))
     return (20 * len(_GRAPHEME.findall(text)) + per_ten) // (2 * per_ten)
 
 

@@ -183,18 +183,27 @@ def _text(value: str | int | None) -> str:
 
 
 def _ratings(line: _Line) -> tuple[Rating, ...]:
-    given = (*(line.ratings or ()), *(() if line.issues is None else (_Rating(issues=line.issues),)))
-    ratings = []
-    for rating in given:
-        looked_at = rating.issues is not None or rating.score is not None
-        filled: dict[str, Any] = {
-            "layer": rating.layer or MAIN,
-            "state": rating.state or ("reviewed" if looked_at else "unrated"),
-            "issues": rating.issues or (),
-            "reasoning": rating.reasoning or "",
-        }
-        ratings.append(Rating(**asdict(rating) | filled))
-    if len({rating.layer for rating in ratings}) < len(ratings):
+    given = line.ratings or ()
+    if line.issues is not None:
+        given += (_Rating(issues=line.issues),)
+    if not given:
+        return ()
+    ratings = [
+        Rating(
+            layer=rating.layer or MAIN,
+            state=rating.state or ("unrated" if rating.issues is None and rating.score is None else "reviewed"),
+            issues=rating.issues or (),
+            penalty=rating.penalty,
+            score=rating.score,
+            reasoning=rating.reasoning or "",
+            critical=rating.critical,
+            discarded=rating.discarded,
+            stale=rating.stale,
+            version=rating.version,
+        )
+        for rating in given
+    ]
+    if len(ratings) > 1 and len({rating.layer for rating in ratings}) < len(ratings):
         raise ValueError('two ratings have the same "layer"')
     return tuple(ratings)
 

@@ -12,6 +12,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
+from mqmkit.core.collector import collect_rarely
 from mqmkit.core.errors import MqmkitError
 
 T = TypeVar("T")
@@ -89,6 +90,7 @@ class Child(Generic[T]):
 
 
 def _main(outbox: Connection, lifeline: Connection, function: Callable[..., object], arguments: tuple[Any]) -> None:
+    collect_rarely()
     reporter = Reporter(outbox)
     value: object = None
     error = None

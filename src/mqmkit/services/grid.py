@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Raw, Struct, json
 from numpy.typing import NDArray
 
 from mqmkit.core.languages import normalise
 from mqmkit.core.model import Translation
-from mqmkit.services.grid_index import NONE, Index, Mask, index_of
+from mqmkit.services.grid_index import NONE, Index, Mask, Numbers, index_of
 from mqmkit.services.grid_search import containing, text_ranks
 from mqmkit.services.remit import Remit
 from mqmkit.store import translations
@@ -21,6 +21,7 @@ Sort = Literal[
     "position", "score", "state", "type", "severity", "author", "false_positive", "system", "doc", "text",
     "-position", "-score", "-state", "-type", "-severity", "-author", "-false_positive", "-system", "-doc", "-text",
 ]  # fmt: skip
+_PIECE = 16_384
 _STATE_ORDER = ("failed", "unrated", "machine", "reviewed")
 
 
@@ -71,7 +72,7 @@ class _Query:
         if remit.positions is not None:
             self.allowed = np.isin(self.index.rows["position"], list(remit.positions))
 
-    def docs(self) -> NDArray[np.int32]:
+    def docs(self) -> Numbers:
         """A file that names no document is one."""
         rows = self.index.rows
         return rows["doc"] if "system" in self._remit.hidden else np.where(rows["doc"], rows["doc"], rows["file"])
@@ -127,19 +128,21 @@ class _Query:
             found &= index.equals(marks["author"], filters.author)
         return found
 
-    def listed(self) -> NDArray[np.intp]:
+    def listed(self) -> Numbers:
         filters, found = self._filters, self.rows()
         if filters.type or filters.severity or filters.author or filters.false_positive is not None:
             marked = np.zeros(len(found), bool)
             marked[self.index.marks["row"][self.marks()]] = True
             found &= marked
-        rows = np.flatnonzero(found)
+        rows = np.flatnonzero(found).astype(np.int32)
         if filters.sort == "position":
             return rows
         keys = self._keys(filters.sort.lstrip("-"), rows)
-        return rows[np.argsort(-keys if filters.sort.startswith("-") else keys, kind="stable")]
+        if filters.sort.startswith("-"):
+            keys = -keys
+        return rows[np.argsort(keys, kind="stable")]
 
-    def _keys(self, sort: str, rows: NDArray[np.intp]) -> NDArray[Any]:
+    def _keys(self, sort: str, rows: Numbers) -> NDArray[Any]:
         """What to sort some rows by. NaN, for a row that has no such thing, sorts last in both directions."""
         index, profile = self.index, self._remit.project.profile
         if sort == "score":
@@ -168,13 +171,26 @@ class _Query:
         return np.array([rank.get(name, np.nan) for name in self.index.names], float)
 
 
-def listing(store: Store, remit: Remit, filters: Filters) -> Listing:
+def _listed(store: Store, remit: Remit, filters: Filters) -> tuple[Numbers, list[str] | None]:
     query = _Query(store, remit, filters)
     rows, index = query.listed(), query.index
     layers = None
     if remit.layers != (remit.own_layer,):
-        layers = [index.names[number] or remit.own_layer for number in index.rows["layer"][rows].tolist()]
-    return Listing(index.rows["position"][rows].tolist(), layers)
+        names = np.array([name or remit.own_layer for name in index.names], object)
+        layers = names[index.rows["layer"][rows]].tolist()
+    return index.rows["position"][rows], layers
+
+
+def listing(store: Store, remit: Remit, filters: Filters) -> Listing:
+    positions, layers = _listed(store, remit, filters)
+    return Listing(positions.tolist(), layers)
+
+
+def listing_json(store: Store, remit: Remit, filters: Filters) -> dict[str, object]:
+    """`listing`, to be sent. Its positions are encoded a few at a time: a million would take 40 MB as a list."""
+    positions, layers = _listed(store, remit, filters)
+    pieces = (json.encode(positions[at : at + _PIECE].tolist())[1:-1] for at in range(0, len(positions), _PIECE))
+    return {"positions": Raw(b"[%s]" % b",".join(pieces)), "layers": layers}
 
 
 def counts(store: Store, remit: Remit, filters: Filters) -> Counts:
@@ -190,7 +206,7 @@ def facets(store: Store, remit: Remit) -> Facets:
     query = _Query(store, remit, Filters())
     index, allowed = query.index, query.allowed
 
-    def names(column: NDArray[np.int32]) -> list[str]:
+    def names(column: Numbers) -> list[str]:
         return sorted(index.counts(column).keys() - {NONE}, key=str.casefold)
 
     return Facets(

@@ -1,8 +1,9 @@
 """The editor's rows as arrays in memory. After a save, only the block that it touched is read again."""
 
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +12,15 @@ from mqmkit.core.model import Unfinished
 from mqmkit.services.remit import Remit
 from mqmkit.store import grid
 from mqmkit.store.database import Db, Store
-from mqmkit.store.positions import block_positions, revisions
+from mqmkit.store.positions import block_positions, chunks, revisions
 
-Numbers = NDArray[np.int32]
+Numbers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 ROW = ("position", "layer", "state", "stale", "system", "lang", "doc", "file", "empty", "in_scope")
 MARK = ("row", "type", "severity", "author", "false_positive")
 NONE = ""  # the layer of a row that has no rating, and the severity of a mark that has none
+_AT_A_TIME = 256  # blocks: the allocator keeps the memory that small arrays took
+_END = 2**31 - 1
 
 
 class Names(dict[str, int]):
@@ -49,11 +52,36 @@ class Index:
 
 
 @dataclass(frozen=True)
-class _Block:
-    revision: int
-    rows: Numbers
+class _Part:
+    """The rows of a range of positions. A mark's `row` counts from the part's first."""
+
+    rows: dict[str, Numbers]
     scores: NDArray[np.float64]
-    marks: Numbers
+    marks: dict[str, Numbers]
+
+
+def _columns(names: tuple[str, ...], values: list[int]) -> dict[str, Numbers]:
+    """Each as narrow as its values allow, but for the first, which is calculated with."""
+    first, *rest = np.array(values, np.int32).reshape(-1, len(names)).T
+    narrow = (column.astype(np.min_scalar_type(column.max(initial=0))) for column in rest)
+    return dict(zip(names, (first.copy(), *narrow), strict=True))
+
+
+def _cut(index: Index, start: int, stop: int) -> _Part:
+    """From the start of one block to the start of another."""
+    rows = slice(*index.rows["position"].searchsorted(np.array([start, stop], np.int32)).tolist())
+    own = slice(*index.marks["row"].searchsorted(np.array([rows.start, rows.stop], np.int32)).tolist())
+    marks = {name: column[own] for name, column in index.marks.items()}
+    marks["row"] = marks["row"] - rows.start
+    return _Part({name: column[rows] for name, column in index.rows.items()}, index.scores[rows], marks)
+
+
+def _joined(parts: list[_Part], names: Names) -> Index:
+    rows = {name: np.concatenate([part.rows[name] for part in parts]) for name in ROW}
+    marks = {name: np.concatenate([part.marks[name] for part in parts]) for name in MARK}
+    starts = np.cumsum([0] + [len(part.scores) for part in parts[:-1]], dtype=np.int32)
+    marks["row"] += np.repeat(starts, [len(part.marks["row"]) for part in parts])
+    return Index(rows, np.concatenate([part.scores for part in parts]), marks, dict(names), list(names))
 
 
 class _Blocks:
@@ -61,18 +89,25 @@ class _Blocks:
         self._store, self._project_id, self._layers, self._unfinished = store, project_id, layers, unfinished
         self._turn = threading.Lock()
         self._names = Names({NONE: 0})
-        self._blocks: dict[int, _Block] = {}
-        self._whole: Index | None = None
+        self._revisions: dict[int, int] = {}
+        self._whole = _joined([_Part(_columns(ROW, []), np.empty(0), _columns(MARK, []))], self._names)
 
     def current(self) -> Index:
         with self._turn, self._store.read() as db:
-            for number, revision in revisions(db, self._project_id):
-                if number not in self._blocks or self._blocks[number].revision != revision:
-                    self._blocks[number], self._whole = self._read(db, number, revision), None
-            self._whole = self._whole or self._joined()
+            changed = sorted(dict(revisions(db, self._project_id)).items() - self._revisions.items())
+            for some in chunks(changed, _AT_A_TIME):
+                parts, kept_from = [], 0
+                for number, _ in some:
+                    positions = block_positions(number)
+                    if positions.start > kept_from:
+                        parts.append(_cut(self._whole, kept_from, positions.start))
+                    parts.append(self._read(db, number))
+                    kept_from = positions.stop
+                self._whole = _joined([*parts, _cut(self._whole, kept_from, _END)], self._names)
+                self._revisions.update(some)
             return self._whole
 
-    def _read(self, db: Db, number: int, revision: int) -> _Block:
+    def _read(self, db: Db, number: int) -> _Part:
         names, where = self._names, (db, self._project_id, block_positions(number))
         rated: dict[int, list[tuple[str, str, float | None, bool]]] = {}
         for position, layer, state, score, stale in grid.rating_facts(*where, self._layers):
@@ -86,27 +121,10 @@ class _Blocks:
                 row_of[position, layer] = len(scores)
                 rows += (position, names[layer], names[state], stale, *facts)
                 scores.append(0 if empty and in_scope else score)
-        marks = [
-            (row_of[position, layer], names[type], names[severity or NONE], names[author], false_positive)
-            for position, layer, type, severity, author, false_positive in grid.issue_facts(*where, self._layers)
-        ]
-        return _Block(
-            revision,
-            np.array(rows, np.int32).reshape(-1, len(ROW)).T.copy(),
-            np.array(scores, float),
-            np.array(marks, np.int32).reshape(-1, len(MARK)).T.copy(),
-        )
-
-    def _joined(self) -> Index:
-        blocks = list(self._blocks.values())
-        rows = np.concatenate([block.rows for block in blocks], axis=1)
-        scores = np.concatenate([block.scores for block in blocks])
-        marks = dict(zip(MARK, np.concatenate([block.marks for block in blocks], axis=1), strict=True))
-        starts = np.cumsum([0] + [len(block.scores) for block in blocks], dtype=np.int32)
-        marks["row"] += np.repeat(starts[:-1], [block.marks.shape[1] for block in blocks])
-        for number, block, start, end in zip(list(self._blocks), blocks, starts, starts[1:], strict=False):
-            self._blocks[number] = replace(block, rows=rows[:, start:end], scores=scores[start:end])  # one copy of each
-        return Index(dict(zip(ROW, rows, strict=True)), scores, marks, dict(self._names), list(self._names))
+        marks: list[int] = []
+        for position, layer, type, severity, author, false_positive in grid.issue_facts(*where, self._layers):
+            marks += (row_of[position, layer], names[type], names[severity or NONE], names[author], false_positive)
+        return _Part(_columns(ROW, rows), np.array(scores, float), _columns(MARK, marks))
 
 
 _blocks_of = lru_cache(maxsize=16)(_Blocks)

@@ -6,7 +6,7 @@ import unicodedata
 import weakref
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,12 +72,20 @@ def containing(store: Store, project: Project, query: str) -> NDArray[np.bool_]:
     return found
 
 
-def text_ranks(store: Store, project: Project) -> NDArray[np.intp]:
+def text_ranks(store: Store, project: Project) -> NDArray[np.int32]:
     """For each position from 1: its place in the order of the targets' first 16 bytes."""
-    texts = chain.from_iterable(block.split(_NEXT_TRANSLATION) for block in _blocks(store, project))
-    starts = np.fromiter(texts, "S16", project.size).view(np.uint8).reshape(-1, 16)
-    starts[np.logical_or.accumulate(starts == _NEXT_TEXT[0], axis=1)] = 0
-    halves = starts.view(">u8").astype(np.uint64)
-    ranks = np.empty(project.size, np.intp)
-    ranks[np.lexsort(halves.T[::-1])] = np.arange(project.size)
+    order = np.lexsort(_starts(store, project)[::-1])
+    ranks = np.empty(project.size, np.int32)
+    ranks[order] = np.arange(project.size, dtype=np.int32)
     return ranks
+
+
+def _starts(store: Store, project: Project) -> NDArray[np.uint64]:
+    """Each target's first 8 bytes as a number, and below that its next 8."""
+    halves = np.empty((2, project.size), np.uint64)
+    for number, block in enumerate(_blocks(store, project)):
+        starts = np.array(block.split(_NEXT_TRANSLATION), "S16").view(np.uint8).reshape(-1, 16)
+        starts[np.logical_or.accumulate(starts == _NEXT_TEXT[0], axis=1)] = 0
+        first = max(0, number * BLOCK - 1)
+        halves[:, first : first + len(starts)] = starts.view(">u8").T
+    return halves

@@ -16,8 +16,10 @@ from mqmkit.services.intake import place_of
 from mqmkit.services.views import View, view_of, viewed, without_repeats
 from mqmkit.store import campaigns, translations
 from mqmkit.store.database import Store
-from mqmkit.store.positions import BLOCK, block_positions, revisions
+from mqmkit.store.positions import BLOCK, block_positions, chunks, revisions
 from mqmkit.store.projects import Project
+
+_STRETCH = 16  # blocks
 
 
 def scorecard(store: Store, project: Project, view: View | None = None, *, by_doc: bool = False) -> Scorecard:
@@ -29,8 +31,7 @@ def scorecard(store: Store, project: Project, view: View | None = None, *, by_do
     if profile.repeats_cost_once or by_doc:
         parts = [tally(counted(store, project, view), profile, view.unfinished, by_doc, bool(drawn))]
     else:
-        views, plain = _by_block(view), dataclasses.replace(view, instead=())
-        parts = [_block_tallies(store, project.id, views.get(n, plain), bool(drawn), n, at) for n, at in blocks]
+        parts = list(_stretch_tallies(store, project.id, view, bool(drawn), blocks))
 
     def totals(tallies: Mapping[Key, Tally]) -> tuple[Totals, ...]:
         return tuple(own.totals(key, profile, view.mode, view.unfinished) for key, own in tallies.items())
@@ -95,7 +96,31 @@ def counted(store: Store, project: Project, view: View) -> Iterator[Translation]
     return _scorable(without_repeats(shown, view) if view.profile.repeats_cost_once else shown, view)
 
 
-@lru_cache(maxsize=8192)
+def _stretch_tallies(
+    store: Store, project_id: int, view: View, sampled: bool, blocks: list[tuple[int, int]]
+) -> Iterator[dict[Key, Tally]]:
+    """Keeping each block's would take 100 MB for a million translations by many systems, and long to add up."""
+    views, plain = _by_block(view), dataclasses.replace(view, instead=())
+    kept = _kept(store, project_id, plain, sampled)
+    for number, stretch in enumerate(chunks(blocks, _STRETCH)):
+        parts = (_block_tallies(store, project_id, views.get(n, plain), sampled, n, at) for n, at in stretch)
+        if any(n in views for n, _ in stretch):
+            yield combined(parts, by_doc=False)
+            continue
+        if not (known := kept.get(number)) or known[0] != stretch:
+            known = kept[number] = stretch, combined(parts, by_doc=False)
+        yield known[1]
+
+
+@lru_cache(maxsize=256)
+def _kept(
+    store: Store, project_id: int, view: View, sampled: bool
+) -> dict[int, tuple[list[tuple[int, int]], dict[Key, Tally]]]:
+    """Each stretch's tallies, beside the revisions of its blocks."""
+    return {}
+
+
+@lru_cache(maxsize=8 * _STRETCH)
 def _block_tallies(
     store: Store, project_id: int, view: View, sampled: bool, number: int, revision: int
 ) -> dict[Key, Tally]:

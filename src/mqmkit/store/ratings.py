@@ -33,17 +33,17 @@ def read(
     if layers is not None and not layers:
         return {}
     marks: dict[tuple[int, str], list[Issue]] = {}
-    for position, layer, type, severity, side, start, end, more, *rest in db.execute(
-        _ISSUES.where(_where(issues, project_id, positions, layers))
-    ).all():
-        issue = Issue(type, severity, side, start, end, _spans(more) if more else (), *rest)
+    rows = db.execute(_ISSUES.where(_where(issues, project_id, positions, layers))).all()
+    for position, layer, type, severity, side, start, end, more, chance, comment, fix, author, false, rule, id in rows:
+        spans = _spans(more) if more else ()
+        issue = Issue(type, severity, side, start, end, spans, chance, comment, fix, author, false, rule, id)
         marks.setdefault((position, layer), []).append(issue)
     found: dict[int, tuple[Rating, ...]] = {}
-    for position, layer, state, *rest in db.execute(
-        _RATINGS.where(_where(ratings, project_id, positions, layers))
-    ).all():
-        rating = Rating(layer, state, tuple(marks.get((position, layer), ())), *rest)
-        found[position] = (*found.get(position, ()), rating)
+    rows = db.execute(_RATINGS.where(_where(ratings, project_id, positions, layers))).all()
+    for position, layer, state, penalty, score, reasoning, critical, discarded, stale, version in rows:
+        own = tuple(marks.get((position, layer), ()))
+        rating = Rating(layer, state, own, penalty, score, reasoning, critical, discarded, stale, version)
+        found[position] = (*found[position], rating) if position in found else (rating,)
     return found
 
 

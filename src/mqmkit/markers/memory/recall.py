@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 
 from mqmkit.core.model import Issue, Span, Translation
@@ -45,17 +45,22 @@ class Recall:
         self._project = project
         self._tally_by_wording = lru_cache(maxsize=65536)(self._votes_by_wording)
         self._by_source: defaultdict[str | None, list[Review]] = defaultdict(list)
-        # Judgements that may hold for another source too: by the first word of the wording, then by all of them.
-        self._portable: dict[str, dict[tuple[str, ...], list[tuple[Review, Issue, bool]]]] = {}
+        # Judgements that may hold for another source too, by their wording.
+        self._portable: dict[tuple[str, ...], list[tuple[Review, Issue, bool]]] = {}
         for review in reviews:
             self._by_source[review.translation.segment.source].append(review)
             for issue, rejected in _judgements(review):
                 if issue.side == "target" and len(issue.spans) == 1:
                     quote = review.translation.quote(issue)
                     if content_words(quote) and (wording := words(quote)):
-                        same = self._portable.setdefault(wording[0], {}).setdefault(wording, [])
+                        same = self._portable.setdefault(wording, [])
                         if len(same) < _MOST:
                             same.append((review, issue, rejected))
+        self._rank = {wording: rank for rank, wording in enumerate(self._portable)}
+        self._lengths: dict[str, set[int]] = {}  # of the wordings that start with a word
+        for wording in self._portable:
+            self._lengths.setdefault(wording[0], set()).add(len(wording))
+        self._anchored = cache(self._find_anchored)
 
     @cached_property
     def _wording(self) -> Wording:
@@ -77,23 +82,31 @@ class Recall:
         source = translation.segment.source
         if not source or not self._portable:
             return
-        target = words(translation.target)
-        present = {
-            wording: judged
-            for at, word in enumerate(target)
-            for wording, judged in self._portable.get(word, {}).items()
-            if target[at : at + len(wording)] == wording
-        }
-        for wording, judged in present.items():
-            for review, issue, rejected in judged:
-                other = review.translation.segment.source or ""
-                shared = content_words(other) & content_words(source) if other != source else None
-                if not shared or not (translated := shared & self._wording.translated(other, wording)):
-                    continue
-                if translated := _facing(review.translation, issue.spans[0], translated):
+        for wording in self._wordings_in(words(translation.target)):
+            for review, issue, rejected, anchors in self._anchored(wording):
+                if review.translation.segment.source != source and (translated := anchors & content_words(source)):
                     for span in _occurrences(translation.target, review.translation.quote(issue)):
                         if not _surroundings(translation.target, span)[2] and _facing(translation, span, translated):
                             yield Echo(review, issue, rejected, (span,), Likeness.WORDING, min(translated))
+
+    def _wordings_in(self, target: tuple[str, ...]) -> Iterable[tuple[str, ...]]:
+        """Those that were judged: from left to right, then the newest first."""
+        found = [
+            (at, self._rank[wording], wording)
+            for at, word in enumerate(target)
+            for length in self._lengths.get(word, ())
+            if (wording := target[at : at + length]) in self._rank
+        ]
+        return dict.fromkeys(wording for _, _, wording in sorted(found))
+
+    def _find_anchored(self, wording: tuple[str, ...]) -> list[tuple[Review, Issue, bool, frozenset[str]]]:
+        """A wording's judgements, each with the words of its source that the wording translates, if any does."""
+        return [
+            (review, issue, rejected, anchors)
+            for review, issue, rejected in self._portable[wording]
+            if (translated := self._wording.translated(review.translation.text("source"), wording))
+            and (anchors := _facing(review.translation, issue.spans[0], translated))
+        ]
 
     def tally(self, echo: Echo, translation: Translation) -> tuple[int, int]:
         """Of the reviews that have an echo's words for the same source wording, how many mark them and how many not."""

@@ -21,7 +21,7 @@ def _is_syllable(token: str) -> bool:
 def content_words(text: str) -> frozenset[str]:
     """The words that may carry meaning. Where a script has no spaces, each two characters stand for one."""
     tokens = words(text)
-    pairs = (a + b for a, b in pairwise(tokens) if _is_syllable(a) and _is_syllable(b))
+    pairs = () if text.isascii() else (a + b for a, b in pairwise(tokens) if _is_syllable(a) and _is_syllable(b))
     return frozenset((*(token for token in tokens if len(token) >= _LETTERS or token.isdigit()), *pairs))
 
 
@@ -32,12 +32,12 @@ class Wording:
         self._in_source: defaultdict[str, set[int]] = defaultdict(set)
         self._in_target: defaultdict[str, set[int]] = defaultdict(set)
         for source, target in pairs:
-            if source not in self._numbers:
-                self._numbers[source] = len(self._numbers)
+            if (number := self._numbers.get(source)) is None:
+                number = self._numbers[source] = len(self._numbers)
                 for word in content_words(source):
-                    self._in_source[word].add(self._numbers[source])
+                    self._in_source[word].add(number)
             for word in words(target):
-                self._in_target[word].add(self._numbers[source])
+                self._in_target[word].add(number)
         self.translated = lru_cache(maxsize=65536)(self._translated)
 
     def _translated(self, source: str, wording: tuple[str, ...]) -> frozenset[str]:
@@ -48,7 +48,7 @@ class Wording:
         surprise = {}
         for word in content_words(source):
             sources = self._in_source.get(word, set())
-            both = len(elsewhere & sources)
+            both = len(elsewhere & sources) if 3 * len(sources) >= len(elsewhere) else 0
             if both and 3 * both >= len(elsewhere) and (size <= _FEW or len(sources) <= _COMMON * size):
                 surprise[word] = both * math.log((size + 1) / len(sources))
         best = max(surprise.values(), default=0)

@@ -32,7 +32,7 @@ def list_rows(call: Reading, filters: Filters, layer: Layer = None) -> Response:
     `type` includes its descendants. `type`, `severity` and `author` must hold for one mark, which is not a false
     positive unless `false_positive` is true. `q` searches source, target and key, in any letter case.
     """
-    return Json(grid.listing(call.store, remit_of(call, layer), filters))
+    return Json(grid.listing_json(call.store, remit_of(call, layer), filters))
 
 
 @router.get("/rows", responses=returns(list[Translation]))
