@@ -18,9 +18,9 @@ from mqmkit.services.layers import layers_of
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 from mqmkit.web.calls import ProjectCall
+from mqmkit.web.parameters import Repeatable
 
 Kind = Literal["statistics", "agreement", "markers", "comparison"]
-Many = Annotated[list[str] | None, Query()]
 _ANALYSES: dict[Kind, Callable[[Store, Project, Any], Analysis]] = {
     "statistics": analyses.statistics_of,
     "agreement": analyses.agreement_of,
@@ -45,8 +45,8 @@ class Choices(BaseModel, frozen=True):
 
 
 def _choices(
-    layer: Many = None,
-    exclude_type: Many = None,
+    layer: Repeatable = None,
+    exclude_type: Repeatable = None,
     system: str = "",
     target_lang: str = "",
     default_severity: str = "",
@@ -67,7 +67,10 @@ def _choices(
 
 
 def _cell(
-    measure: Question = "any_error", type: str | None = None, other_type: str | None = None, annotator: Many = None
+    measure: Question = "any_error",
+    type: str | None = None,
+    other_type: str | None = None,
+    annotator: Repeatable = None,
 ) -> Cell:
     return Cell(measure, type or None, other_type or None, tuple(annotator or ()))
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Response
 from msgspec import Struct
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from mqmkit.services import workspace
 from mqmkit.services.access import Permission, allows, project_for
@@ -14,19 +14,15 @@ from mqmkit.services.campaigns.progress import Status
 from mqmkit.services.layers import layers_of
 from mqmkit.web.calls import Managing, ProjectCall
 from mqmkit.web.openapi import returns
+from mqmkit.web.parameters import Name, Strict
 from mqmkit.web.responses import Json, page
 
 API = "/api/projects/{project_id}/campaign"
 router = APIRouter(tags=["Campaigns"])
-Name = Annotated[str, Field(max_length=200)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-
-class PlanChange(_Strict):
+class PlanChange(Strict):
     overlap: Count | None = Field(None, description="How many annotators see each translation; 0 for all.")
     seed: Count | None = None
     checks: float | None = Field(None, description="Attention checks, in percent of each annotator's work.")
@@ -36,29 +32,29 @@ class PlanChange(_Strict):
     pass_mark: float | None = Field(None, description="The training score, in percent, that the real work needs.")
 
 
-class NewAnnotators(_Strict):
+class NewAnnotators(Strict):
     names: list[Name] = Field(max_length=1000)
     languages: list[Name] = Field([], max_length=200, description="Their target languages. Default: all.")
     adjudicator: bool = Field(False, description="They adjudicate, and annotate nothing.")
 
 
-class AnnotatorChange(_Strict):
+class AnnotatorChange(Strict):
     admitted: bool | None = Field(None, description="To the real work, whatever the training showed.")
     adjudicates: bool | None = Field(None, description="Their link opens the second pass, once annotation has ended.")
 
 
-class TrainingChoice(_Strict):
+class TrainingChoice(Strict):
     project: Count | None = Field(description="The id of the project that holds the set; null for no training.")
     layer: Name | None = Field(None, description="The layer of the reference marks.")
 
 
-class SampleSize(_Strict):
+class SampleSize(Strict):
     words: Count | None = None
     segments: Count | None = None
     seed: Count = 0
 
 
-class StageChange(_Strict):
+class StageChange(Strict):
     stage: Literal["open", "adjudication", "closed"]
     force: bool = Field(False, description="Close even though some translations are not adjudicated.")
 

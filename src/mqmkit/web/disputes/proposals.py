@@ -20,15 +20,14 @@ from mqmkit.web.calls import Id, ProjectCall, on_project
 from mqmkit.web.editor.calls import Layer, remit_of
 from mqmkit.web.editor.page import catalog_of
 from mqmkit.web.openapi import returns
+from mqmkit.web.parameters import BYTES, Number, Offset
 from mqmkit.web.responses import Json, page
 
 router = APIRouter(tags=["Disputes"])
 API = "/api/projects/{project_id}/proposals"
 Proposing = Annotated[ProjectCall, on_project(Permission.PROPOSE)]
 Arbitrating = Annotated[ProjectCall, on_project(Permission.ARBITRATE)]
-Offset = Annotated[int, Query(ge=0, lt=2**31)]
 _PAGE = 50
-_BYTES = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
 
 
 class Remark(BaseModel):
@@ -74,7 +73,7 @@ def disputes_page(call: Proposing, status: Status | Literal["all"] = "open", off
 def list_proposals(
     call: Proposing,
     status: Status | None = None,
-    position: Annotated[list[Annotated[int, Field(ge=1, lt=2**31)]] | None, Query(max_length=500)] = None,
+    position: Annotated[list[Number] | None, Query(max_length=500)] = None,
     offset: Offset = 0,
     limit: Annotated[int, Query(ge=1, le=5000)] = 1000,
 ) -> Json:
@@ -99,7 +98,7 @@ def get_impact(call: Proposing) -> Json:
     return Json(_impact(call))
 
 
-@router.put(API + "/responses", responses=returns(responses.Taken), openapi_extra=_BYTES)
+@router.put(API + "/responses", responses=returns(responses.Taken), openapi_extra=BYTES)
 async def take_responses(call: Proposing, author: str | None = None) -> Json:
     """Make proposals of the responses in a returned Excel scorecard, whose bytes are the body.
 

@@ -1,9 +1,9 @@
 """A project's dashboard and scorecard."""
 
-from typing import Annotated, Literal
+from typing import Literal
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 
 from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.errors import InputError, NotFoundError
@@ -16,10 +16,10 @@ from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
 from mqmkit.web.calls import Viewing
 from mqmkit.web.openapi import returns
+from mqmkit.web.parameters import Repeatable
 from mqmkit.web.responses import Json, page
 
 router = APIRouter(tags=["Scores"])
-Repeatable = Annotated[list[str] | None, Query()]
 _HIGHEST = [100, *(round(lowest - 1e-6, 6) for _, lowest in BANDS[:-1])]  # the editor's bounds are inclusive
 BAND_FILTERS = [{"score_min": lowest, "score_max": top} for (_, lowest), top in zip(BANDS, _HIGHEST, strict=True)]
 

@@ -16,13 +16,13 @@ from mqmkit.store.projects import DEFAULT_CLIENT
 from mqmkit.web.calls import Call, on_workspace
 from mqmkit.web.display import without_flags
 from mqmkit.web.openapi import returns
+from mqmkit.web.parameters import BYTES
 from mqmkit.web.responses import Json, page
 from mqmkit.web.routes.projects import visible_projects
 from mqmkit.web.routes.quality import llm_context
 
 router = APIRouter(tags=["Import"])
 Importing = Annotated[Call, on_workspace(Permission.IMPORT)]
-_BYTES = {"requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
 
 
 class NewUpload(Record, frozen=True):
@@ -61,7 +61,7 @@ def create_upload(call: Importing) -> Json:
     return Json(NewUpload(_uploads(call).create(call.actor).id), 201)
 
 
-@router.put("/api/uploads/{upload_id}/files/{name}", status_code=204, openapi_extra=_BYTES)
+@router.put("/api/uploads/{upload_id}/files/{name}", status_code=204, openapi_extra=BYTES)
 async def upload_file(call: Importing, upload_id: str, name: str) -> Response:
     """Add a file of up to 1 GB. The body is its bytes."""
     upload = _upload(call, upload_id)

@@ -17,11 +17,11 @@ from mqmkit.services.quality import Quality, quality
 from mqmkit.services.runs import run_of
 from mqmkit.web.calls import Call, Id, ProjectCall, Reviewing, Viewing, on_project, on_workspace
 from mqmkit.web.openapi import returns
+from mqmkit.web.parameters import Offset
 from mqmkit.web.responses import Json, page
 
 router = APIRouter(tags=["Markers and runs"])
 Running = Annotated[ProjectCall, on_project(Permission.RUN)]
-Offset = Annotated[int, Query(ge=0, lt=2**31)]
 _LOG_PAGE = 100
 
 

@@ -11,8 +11,8 @@ from mqmkit.services.access import Permission
 from mqmkit.web.calls import Call, Id, on_workspace
 from mqmkit.web.guard import address_of
 from mqmkit.web.openapi import returns
+from mqmkit.web.parameters import Name, Password, Strict
 from mqmkit.web.responses import Json, page
-from mqmkit.web.team.bodies import Name, Password, Strict
 from mqmkit.web.team.sessions import with_session
 
 router = APIRouter(tags=["Your account"])

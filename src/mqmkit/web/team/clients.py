@@ -11,9 +11,9 @@ from mqmkit.services.access import Permission
 from mqmkit.services.client_quality import By, ClientQuality, client_quality
 from mqmkit.web.calls import Administering, Call, ClientCall, on_client, on_workspace
 from mqmkit.web.openapi import returns
+from mqmkit.web.parameters import Name, Strict
 from mqmkit.web.responses import Json, page
 from mqmkit.web.routes.projects import visible_projects
-from mqmkit.web.team.bodies import Name, Strict
 
 API = "/api/clients/{client_id}"
 router = APIRouter(tags=["Clients"])

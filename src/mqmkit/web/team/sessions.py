@@ -11,9 +11,9 @@ from mqmkit.store.database import StoreError
 from mqmkit.web.calls import Call, on_workspace
 from mqmkit.web.guard import HEALTH, address_of
 from mqmkit.web.openapi import returns
+from mqmkit.web.parameters import Name, Password, Strict
 from mqmkit.web.responses import Json, page
 from mqmkit.web.site import Site
-from mqmkit.web.team.bodies import Name, Password, Strict
 
 router = APIRouter(tags=["Signing in"])
 Anyone = Annotated[Call, on_workspace(Permission.SIGN_IN)]

@@ -14,9 +14,9 @@ from mqmkit.services.marker_choice import SavedEndpoint
 from mqmkit.services.uploads import require_file_name
 from mqmkit.web.calls import Administering, Call
 from mqmkit.web.openapi import returns
+from mqmkit.web.parameters import Name, Strict
 from mqmkit.web.responses import Json, page
 from mqmkit.web.routes.quality import llm_context
-from mqmkit.web.team.bodies import Name, Strict
 from mqmkit.web.team.clients import API, ManagingClient
 
 router = APIRouter(tags=["Settings"])

@@ -11,9 +11,9 @@ from mqmkit.services.access import Permission
 from mqmkit.store.projects import Project
 from mqmkit.web.calls import Administering, Call, Id
 from mqmkit.web.openapi import returns
+from mqmkit.web.parameters import Name, Number, Password, Strict
 from mqmkit.web.responses import Json, page
 from mqmkit.web.routes.projects import visible_projects
-from mqmkit.web.team.bodies import Name, Number, Password, Strict
 
 API = "/api/users/{user_id}"
 router = APIRouter(tags=["Users"])
