@@ -70,6 +70,10 @@ def profile_for(delivery: Delivery, options: InputOptions) -> Profile:
     return shipped((suited.pop() if len(suited) == 1 else None) or DEFAULT_PROFILE)
 
 
+def mode_for(delivery: Delivery, options: InputOptions) -> Mode:
+    return options.get("mode") or delivery.mode or next((file.mode for file in delivery.files if file.mode), "mqm")
+
+
 def import_delivery(
     store: Store,
     delivery: Delivery,
@@ -86,10 +90,10 @@ def import_delivery(
     read = [file for file in delivery.files if file.format]
     software = read and all(file.software for file in read)
     unfinished = options.get("unfinished") or delivery.unfinished or ("skip" if software else "count")
-    mode = options.get("mode") or delivery.mode or next((file.mode for file in read if file.mode), "mqm")
+    mode = mode_for(delivery, options)
     profile = profile or profile_for(delivery, options)
     whole = bool(delivery.parts) and _is_as_written(delivery, profile, mode, options, notify)
-    intake = Intake(profile, mode, options.get("default_severity"), with_history=whole)
+    intake = Intake(profile, mode, options.get("default_severity"), with_history=whole, mode_named="mode" in options)
     sweep(store)
     with store.write() as db:
         projects.require_free(db, name, client)

@@ -38,12 +38,18 @@ class Intake:
     """One import's state: the profile grows by the types that the input uses and its catalog lacks."""
 
     def __init__(
-        self, profile: Profile, mode: Mode, default_severity: str | None = None, *, with_history: bool = False
+        self,
+        profile: Profile,
+        mode: Mode,
+        default_severity: str | None = None,
+        *,
+        with_history: bool = False,
+        mode_named: bool = False,
     ) -> None:
         self.profile = profile
         self.added_types: list[str] = []
         self.with_history = with_history  # a project file's history refers to its positions and versions
-        self._mode = mode
+        self._mode, self._mode_named = mode, mode_named
         self._default_severity = profile.require_severity(default_severity) if default_severity else None
         self._paths: dict[str, str] = {}
         self._words = lru_cache(maxsize=8192)(count_words)  # each system and language brings the source again
@@ -84,6 +90,11 @@ class Intake:
                 raise InputError(f"it has two ratings in the layer {layer!r}; merge them, or rename one layer")
             if self._mode == "classic" and rating.score is not None and not 0 <= rating.score <= 100:
                 raise InputError(f"the score {rating.score} is not from 0 to 100; correct it")
+            if self._mode == "mqm" and not self._mode_named and _scored_without_marks(rating, translation):
+                raise InputError(
+                    f"it has the score {rating.score:g} and no mark, so it would count as free of errors;"
+                    " give --mode classic to keep such scores, or --mode mqm to drop them"
+                )
             issues = tuple(self._issue(issue, translation) for issue in rating.issues)
             rating = replace(rating, layer=layer, issues=issues, version=rating.version if self.with_history else 0)
             ratings[layer] = scored(rating, translation, self.profile, self._mode)
@@ -109,6 +120,12 @@ class Intake:
             self.profile, node = self.profile.with_type(name)
             self.added_types.append(node.path)
         return node.path
+
+
+def _scored_without_marks(rating: Rating, translation: Translation) -> bool:
+    """As a classic rating reads from a file that cannot say its mode. A score from marks comes with its penalty."""
+    lowered = rating.score is not None and rating.score < 100
+    return lowered and rating.rated and rating.penalty is None and not rating.issues and not translation.empty
 
 
 def _codes_for(text: str, codes: tuple[Code, ...]) -> tuple[Code, ...]:

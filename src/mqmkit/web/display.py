@@ -26,6 +26,7 @@ _REMEDIES = {
     "sheet": "choose a sheet to read another",
     "encoding": "name the encoding under More options",
     "glossary": "add a glossary as a file of its own to have terms checked",
+    "mode": "choose the mode under More options: classic keeps such scores",
     "profile": "choose a profile that suits the file",
     "default-severity": "import the file with a severity for such marks",
 }
