@@ -49,9 +49,19 @@ def score():
     return json.loads(mqmkit("score", "kept", "--json").stdout)
 
 
-def a_day_later(monkeypatch):
+@pytest.fixture
+def temporary(tmp_path, monkeypatch):
+    (folder := tmp_path / "temp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    monkeypatch.setenv("TMPDIR", str(folder))
+    return folder
+
+
+@pytest.fixture
+def a_day_later(temporary, monkeypatch):
+    """Only with temporary files of its own: the sweep would take other processes' for abandoned."""
     now = time.time
-    monkeypatch.setattr(time, "time", lambda: now() + scratch.ABANDONED + 60)
+    return lambda: monkeypatch.setattr(time, "time", lambda: now() + scratch.ABANDONED + 60)
 
 
 @pytest.fixture
@@ -133,23 +143,21 @@ def test_a_server_that_hangs_leaves_the_run_incomplete_and_resumable(good):
         assert mqmkit("run", "good", "--timeout", "30").exit_code == 0
 
 
-def test_a_killed_import_shows_nothing_and_is_swept_up(kept, large, workspace, monkeypatch):
+def test_a_killed_import_shows_nothing_and_is_swept_up(kept, large, workspace, a_day_later):
     assert process("from mqmkit.store import projects; projects.publish = die", "import", large).returncode
     assert score() == kept and "large" not in mqmkit("projects").stdout
     assert rows(workspace, "translations") == 2101  # for all that anyone knows, it is still under way
-    a_day_later(monkeypatch)
+    a_day_later()
     assert score() == kept
     assert (rows(workspace, "projects"), rows(workspace, "translations")) == (1, 1)
 
 
-def test_the_texts_of_a_killed_check_are_swept_up(good, tmp_path, monkeypatch):
-    (temporary := tmp_path / "temp").mkdir()
+def test_the_texts_of_a_killed_check_are_swept_up(good, temporary, a_day_later):
     (temporary / "mqmkit-main").mkdir()  # someone's download
-    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
-    process("from mqmkit.store import projects; projects.publish = die", "score", good, TMPDIR=str(temporary))
+    process("from mqmkit.store import projects; projects.publish = die", "score", good)
     mqmkit("score", good)
     assert list(temporary.glob("*/t.db"))
-    a_day_later(monkeypatch)
+    a_day_later()
     mqmkit("score", good)
     assert [path.name for path in temporary.iterdir()] == ["mqmkit-main"]
 
@@ -205,10 +213,10 @@ def test_a_killed_migration_changes_nothing_and_the_next_one_keeps_every_row(kep
     assert (result.exit_code, "upgrade mqmkit" in only_line(result), dump()) == (4, True, after)
 
 
-def test_a_project_file_appears_only_with_its_history(kept, workspace, monkeypatch):
+def test_a_project_file_appears_only_with_its_history(kept, workspace, a_day_later):
     mqmkit("convert", "kept", "-o", "copy.mqm")
     assert process("from mqmkit.store import history; history.restore_entries = die", "import", "copy.mqm").returncode
     assert [own["name"] for own in json.loads(mqmkit("projects", "--json").stdout)] == ["kept"]
-    a_day_later(monkeypatch)
+    a_day_later()
     assert mqmkit("import", "copy.mqm").exit_code == 0
     assert rows(workspace, "projects") == 2

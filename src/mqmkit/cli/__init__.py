@@ -88,7 +88,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # a pipe or a file gets UTF-8, whatever the locale
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
-        app(prog_name="mqmkit")
+        # On Windows, Typer would expand even a quoted `--target "*.de"` into stray arguments. The readers do patterns.
+        app(prog_name="mqmkit", windows_expand_args=False)
     except Exception as error:  # never Python's own exit code 1, which would read as a failed check
         if os.environ.get("MQMKIT_DEBUG"):
             sys.excepthook(type(error), error, error.__traceback__)
