@@ -1,6 +1,7 @@
 """Steps, and that nothing changes a closed project."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,7 +10,7 @@ from sqlalchemy import select
 from mqmkit.core.errors import ConflictError, InputError
 from mqmkit.core.marking import MarkOptions
 from mqmkit.core.workflow import ClosedError
-from mqmkit.services import editing, glossaries, review, runs, workflow, workspace
+from mqmkit.services import batches, editing, glossaries, review, runs, workflow, workspace
 from mqmkit.services.background import Background
 from mqmkit.services.campaigns import desks, managing
 from mqmkit.services.disputes import deciding, proposing, responses
@@ -115,3 +116,20 @@ def test_closing_waits_for_a_write_that_has_begun(store):
         threading.Timer(0.3, go_on.set).start()
     assert closing.result() == stored(store, project)
     assert closing.result()[0].ratings
+
+
+def test_closing_and_a_batch_that_is_being_stored_do_not_lock_each_other_out(store, monkeypatch):
+    project = project_of(store, [translation(target="20 Tabletten.")])
+    judging, judge = threading.Event(), batches.judge
+
+    def slowly(*arguments):  # by now the run is locked, and its translations are not yet
+        judging.set()
+        time.sleep(0.3)
+        return judge(*arguments)
+
+    monkeypatch.setattr(batches, "judge", slowly)
+    with ThreadPoolExecutor(1) as pool:
+        marking = pool.submit(runs.execute_run, store, runs.begin_run(store, project, RULES, "m"), print)
+        judging.wait()
+        assert workflow.move(store, project, "m", "closed").closed
+    assert marking.result().totals.rated == 1

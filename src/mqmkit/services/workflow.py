@@ -62,6 +62,9 @@ def move(
     project in spite of open proposals. Closing cancels a run that is under way.
     """
     with store.write() as db:
+        for run in runs.of_project(db, project.id):  # first, as a batch locks its run before its translations
+            if run.state in ("running", "interrupted"):
+                runs.get(db, run.id, lock=True)
         old = workflows.get(db, project.id, lock=True)
         if leaving is not None and leaving != old.step:
             raise ConflictError(f"the project has moved since, and is at the step {old.step}")
