@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 
 from mqmkit.core.errors import ConflictError, InputError, NotFoundError
 from mqmkit.core.model import CODE
-from mqmkit.services import editing, grid, review, workspace
+from mqmkit.services import editing, grid, review, scope, workspace
 from mqmkit.services.analyses import agreement_of, statistics_of
 from mqmkit.services.campaigns import adjudication, links, managing, progress, samples, training, transfer
 from mqmkit.services.campaigns.desks import annotator_remit
@@ -20,7 +20,7 @@ from mqmkit.services.reporting import blocks_for
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
 from mqmkit.store import campaigns, history, projects, tables
-from tests.building import jsonl, project_of, stored, translation
+from tests.building import jsonl, project_of, reviewed, stored, translation
 from tests.campaigns import WRONG, annotate, desk, error, lessons, rows
 
 
@@ -235,7 +235,7 @@ def test_a_sample_sets_the_scope_and_the_score_carries_an_interval(store, import
         for at, line in enumerate(rows(200))
     ]
     project = imported(lines)
-    workspace.set_excluded(store, project, [1, 2], True)
+    scope.set_excluded(store, project, [1, 2], True)
     whole = scorecard(store, project).systems[0]
     assert (whole.interval, whole.segments) == (None, 199)
     samples.draw(store, project, quiet, segments=20, seed=1)
@@ -328,3 +328,12 @@ def test_a_campaign_moves_with_its_project(store, begun):
     assert rows_of(store, copy)["a"] == msgspec.structs.replace(rows_of(store, project)["a"], has_link=False)
     annotate(store, copy, "a")
     assert scorecard(store, copy).complete and not scorecard(store, project).complete
+
+
+def test_what_is_excluded_after_a_sample_stays_out_of_it(store):
+    project = project_of(store, [translation("a b", "c d", reviewed(), id=str(n), doc="ab"[n % 2]) for n in range(40)])
+    samples.draw(store, project, quiet, segments=20)
+    scope.set_excluded(store, project, scope.selected(store, project, "doc=b"), True)
+    assert scorecard(store, project).systems[0].interval.population == 20
+    samples.lift(store, project, quiet)
+    assert {own.segment.doc for own in stored(store, project) if not own.excluded} == {"a"}

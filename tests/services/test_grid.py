@@ -7,7 +7,7 @@ import pytest
 from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.model import Rating, Segment, Translation
 from mqmkit.core.profile_xml import shipped
-from mqmkit.services import grid, review, workspace
+from mqmkit.services import grid, review, scope
 from mqmkit.services.decision_tree import questions
 from mqmkit.services.grid import Filters
 from mqmkit.services.remit import reviewer_remit
@@ -153,7 +153,7 @@ def test_a_narrow_remit_shows_and_changes_nothing_else(store):
 
 def test_excluding_a_translation_shows_at_once(store, remit):
     assert listed(store, remit, state="out_of_scope") == [6]
-    workspace.set_excluded(store, remit.project, [2], True)
+    scope.set_excluded(store, remit.project, [2], True)
     assert listed(store, remit, state="out_of_scope") == [2, 6]
 
 

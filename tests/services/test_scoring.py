@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from mqmkit.services.scope import set_excluded
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Rating
@@ -8,7 +9,6 @@ from mqmkit.core.profile_xml import parse_profile
 from mqmkit.services.editing import rewrite
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
-from mqmkit.services.workspace import set_excluded
 from mqmkit.store import history
 from mqmkit.store.database import temporary_store
 from tests.building import mark, project_of, reviewed, translation

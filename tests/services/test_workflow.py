@@ -10,7 +10,7 @@ from sqlalchemy import select
 from mqmkit.core.errors import ConflictError, InputError
 from mqmkit.core.marking import MarkOptions
 from mqmkit.core.workflow import ClosedError
-from mqmkit.services import batches, editing, glossaries, review, runs, workflow, workspace
+from mqmkit.services import batches, editing, glossaries, review, runs, scope, workflow, workspace
 from mqmkit.services.background import Background
 from mqmkit.services.campaigns import desks, managing
 from mqmkit.services.disputes import deciding, proposing, responses
@@ -67,7 +67,7 @@ def test_no_writer_changes_a_closed_project_even_one_that_read_it_while_it_was_o
         lambda: Background(store).start(project, "m"),
         lambda: glossaries.set_glossary(store, project, []),
         lambda: workspace.change_settings(store, project, unfinished="skip"),
-        lambda: workspace.set_excluded(store, project, [1], True),
+        lambda: scope.set_excluded(store, project, [1], True),
         lambda: workspace.delete_project(store, project),
         lambda: managing.end_annotation(store, project),
         lambda: proposing.propose(store, remit, Request("remove", 1, 2)),

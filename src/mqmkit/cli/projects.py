@@ -10,7 +10,7 @@ from mqmkit.cli.options import AsJson, ProjectName, Yes
 from mqmkit.cli.workspace import opened_project
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.reports.terminal import local_time, plural, table, visible
-from mqmkit.services import workspace
+from mqmkit.services import scope, workspace
 from mqmkit.store.projects import Project
 
 _Selectors = list[str] | None
@@ -57,12 +57,12 @@ def set_(
     """Excluded translations are kept, with their marks. Several conditions, joined by commas, must all hold."""
     with opened_project(name, options) as (store, project):
         chosen = [
-            (workspace.selected(store, project, which), excluded)
+            (scope.selected(store, project, which), excluded)
             for selectors, excluded in ((exclude, True), (include, False))
             for which in selectors or ()
         ]
         for positions, excluded in chosen:
-            workspace.set_excluded(store, project, positions, excluded)
+            scope.set_excluded(store, project, positions, excluded)
             say(f"{'Excluded' if excluded else 'Included'} {plural(len(positions), 'translation')}.")
         given = {"scored": scored, "unfinished": unfinished, "track_changes": track_changes}
         changes = {key: value for key, value in given.items() if value is not None}

@@ -2,22 +2,18 @@
 
 import difflib
 import os
-import re
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from mqmkit.core.errors import InputError, NotFoundError
-from mqmkit.core.languages import normalise
+from mqmkit.core.errors import NotFoundError
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.scratch import ABANDONED
-from mqmkit.store import projects, translations
+from mqmkit.store import projects
 from mqmkit.store.database import Store, StoreError, default_location
-from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
 
 
@@ -69,33 +65,6 @@ def change_settings(store: Store, project: Project, **changes: Any) -> Project:
     with store.write() as db:
         projects.set_settings(db, project.id, replace(projects.get(db, project.id, lock=True).settings, **changes))
         return projects.get(db, project.id)
-
-
-def selected(store: Store, project: Project, which: str) -> list[int]:
-    """The positions that a selector such as `doc=manual,lang=de` means."""
-    wanted = {}
-    for condition in re.split(r",(?=(?:doc|system|lang|id)=)", which):
-        name, equals, value = condition.partition("=")
-        if not equals or name not in ("doc", "system", "lang", "id"):
-            raise InputError(f"{which!r} selects nothing; write doc=NAME, system=NAME, lang=TAG or id=ID")
-        wanted[name] = normalise(value) if name == "lang" else value
-    positions = [
-        t.position
-        for t in translations.stream(store, project.id, project.size, ())
-        if wanted.items()
-        <= {"doc": t.segment.doc, "system": t.system, "lang": t.target_lang, "id": t.segment.id}.items()
-    ]
-    if not positions:
-        raise NotFoundError(
-            f"{project.name} has no translation with {which}; `mqmkit score --by doc` lists its documents"
-        )
-    return positions
-
-
-def set_excluded(store: Store, project: Project, positions: Iterable[int], excluded: bool) -> None:
-    for chunk in chunks(positions):
-        with store.write() as db:
-            translations.set_excluded(db, project.id, chunk, excluded)
 
 
 def delete_project(store: Store, project: Project) -> None:

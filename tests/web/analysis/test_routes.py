@@ -2,10 +2,10 @@ import csv
 import io
 
 import pytest
+from mqmkit.services.scope import set_excluded
 
 import mqmkit
 from mqmkit.services.profiles import load_profile
-from mqmkit.services.workspace import set_excluded
 from tests.analysis.studies import GRAMMAR, SPELLING, WRONG, mark, row
 
 PAGES = ("", "/agreement", "/markers", "/comparison")

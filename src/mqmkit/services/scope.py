@@ -1,0 +1,56 @@
+"""Put translations out of scope, and back in."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from mqmkit.core.errors import InputError, NotFoundError
+from mqmkit.core.languages import normalise
+from mqmkit.store import campaigns, projects, translations
+from mqmkit.store.database import Db, Store
+from mqmkit.store.positions import chunks
+from mqmkit.store.projects import Project
+
+
+def selected(store: Store, project: Project, which: str) -> list[int]:
+    """The positions that a selector such as `doc=manual,lang=de` means."""
+    wanted = {}
+    for condition in re.split(r",(?=(?:doc|system|lang|id)=)", which):
+        name, equals, value = condition.partition("=")
+        if not equals or name not in ("doc", "system", "lang", "id"):
+            raise InputError(f"{which!r} selects nothing; write doc=NAME, system=NAME, lang=TAG or id=ID")
+        wanted[name] = normalise(value) if name == "lang" else value
+    positions = [
+        t.position
+        for t in translations.stream(store, project.id, project.size, ())
+        if wanted.items()
+        <= {"doc": t.segment.doc, "system": t.system, "lang": t.target_lang, "id": t.segment.id}.items()
+    ]
+    if not positions:
+        raise NotFoundError(
+            f"{project.name} has no translation with {which}; `mqmkit score --by doc` lists its documents"
+        )
+    return positions
+
+
+def set_excluded(store: Store, project: Project, positions: Sequence[int], excluded: bool) -> None:
+    for chunk in chunks(positions):
+        with store.write() as db:
+            translations.set_excluded(db, project.id, chunk, excluded)
+    with store.write() as db:
+        _take_from_sample(db, project, set(positions))
+
+
+def _take_from_sample(db: Db, project: Project, decided: set[int]) -> None:
+    """What the user has decided on is no longer the sample's to bring back, nor among what its interval is for."""
+    projects.get(db, project.id, lock=True)
+    if not (drawn := campaigns.sample(db, project.id)):
+        return
+    rest = set(campaigns.left_out(db, project.id)) - decided
+    counts: Counter[tuple[str, str]] = Counter()
+    for (system, language, _), positions in translations.documents(db, project.id).items():
+        counts[system, language] += len(rest.intersection(positions))
+    drawn = replace(drawn, left_out=tuple((*key, count) for key, count in counts.items() if count))
+    campaigns.set_sample(db, project.id, drawn, sorted(rest))
