@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -140,6 +141,11 @@ def refresh_statistics(db: Db) -> None:
 def insert_rows(db: Db, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
     """Insert tuples in the order of the table's columns: several times faster than Core's dictionaries."""
     if rows:
-        slots = ", ".join(["?" if db.dialect.paramstyle == "qmark" else "%s"] * len(table.columns))
-        names = ", ".join(f'"{column.name}"' for column in table.columns)
-        db.exec_driver_sql(f"INSERT INTO {table.name} ({names}) VALUES ({slots})", list(rows))
+        db.exec_driver_sql(_insertion(table, db.dialect.paramstyle), list(rows))
+
+
+@cache
+def _insertion(table: Table, paramstyle: str) -> str:
+    slots = ", ".join(["?" if paramstyle == "qmark" else "%s"] * len(table.columns))
+    names = ", ".join(f'"{column.name}"' for column in table.columns)
+    return f"INSERT INTO {table.name} ({names}) VALUES ({slots})"

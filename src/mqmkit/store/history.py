@@ -13,6 +13,8 @@ from mqmkit.store.positions import at
 from mqmkit.store.tables import changes, history, ratings
 from mqmkit.store.workflows import require_open
 
+_BEGIN = insert(changes).returning(changes.c.id)
+
 
 class Change(Record, frozen=True):
     """One act, which may touch many ratings: an import, a run, a reviewer's save, an undo."""
@@ -39,7 +41,7 @@ class Entry(Record, frozen=True):
 def begin(db: Db, project_id: int, action: str, author: str) -> int:
     require_open(db, project_id)
     row = {"project_id": project_id, "action": action, "author": author, "time": time.time()}
-    return int(db.execute(insert(changes).returning(changes.c.id), row).scalar_one())
+    return int(db.execute(_BEGIN, row).scalar_one())
 
 
 def begin_like(db: Db, project_id: int, change_id: int) -> int:

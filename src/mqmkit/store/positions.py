@@ -1,10 +1,22 @@
 """Address rows by their translations' positions, which are grouped into blocks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Table, select, update
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Delete,
+    Executable,
+    Result,
+    Select,
+    Table,
+    bindparam,
+    select,
+    update,
+)
 
 from mqmkit.store.database import Db
 from mqmkit.store.tables import blocks
@@ -12,6 +24,9 @@ from mqmkit.store.workflows import require_open
 
 BLOCK = 512
 T = TypeVar("T")
+_OWN = blocks.c.project_id == bindparam("project")
+_TOUCH = update(blocks).where(_OWN, blocks.c.number.in_(bindparam("numbers"))).values(revision=blocks.c.revision + 1)
+_REVISIONS = select(blocks.c.number, blocks.c.revision).where(_OWN).order_by(blocks.c.number)
 
 
 def chunks(items: Iterable[T], size: int = BLOCK) -> Iterator[list[T]]:
@@ -28,6 +43,40 @@ def at(table: Table, project_id: int, positions: Sequence[int]) -> ColumnElement
     return own & table.c.position.in_(positions)
 
 
+def run_at(
+    db: Db,
+    statement: Select[*tuple[Any, ...]] | Delete,
+    table: Table,
+    project_id: int,
+    positions: Sequence[int],
+    layers: Collection[str] | None = None,
+) -> Result[*tuple[Any, ...]]:
+    """Run a module's constant statement on some positions and layers. To build it anew takes longer than to run it."""
+    values: dict[str, object] = {"project": project_id}
+    whole = range(positions[0], positions[0] + len(positions)) if positions else range(0)
+    if positions == whole or list(positions) == list(whole):
+        values |= {"first": whole.start, "last": whole.stop - 1}
+    else:
+        values["positions"] = list(positions)
+    if layers is not None:
+        values |= {"layer": next(iter(layers))} if len(layers) == 1 else {"layers": list(layers)}
+    return db.execute(_narrowed(statement, table, *values), values)
+
+
+@lru_cache(maxsize=128)
+def _narrowed(statement: Select[*tuple[Any, ...]] | Delete, table: Table, *given: str) -> Executable:
+    own = table.c
+    conditions: dict[str, Callable[[BindParameter[Any]], ColumnElement[bool]]] = {
+        "project": lambda value: own.project_id == value,
+        "first": lambda value: own.position >= value,
+        "last": lambda value: own.position <= value,
+        "positions": lambda value: own.position.in_(value),
+        "layer": lambda value: own.layer == value,
+        "layers": lambda value: own.layer.in_(value),
+    }
+    return statement.where(*(conditions[name](bindparam(name)) for name in given))
+
+
 def block_positions(number: int) -> range:
     return range(number * BLOCK, (number + 1) * BLOCK)
 
@@ -38,12 +87,10 @@ def touch(db: Db, project_id: int, positions: Iterable[int]) -> None:
     A closed project is refused.
     """
     numbers = sorted({position // BLOCK for position in positions})
-    mine = (blocks.c.project_id == project_id, blocks.c.number.in_(numbers))
-    db.execute(update(blocks).where(*mine).values(revision=blocks.c.revision + 1))
+    db.execute(_TOUCH, {"project": project_id, "numbers": numbers})
     require_open(db, project_id)
 
 
 def revisions(db: Db, project_id: int) -> list[tuple[int, int]]:
     """Each block's number and revision."""
-    query = select(blocks.c.number, blocks.c.revision).where(blocks.c.project_id == project_id)
-    return [(number, revision) for number, revision in db.execute(query.order_by(blocks.c.number))]
+    return [(number, revision) for number, revision in db.execute(_REVISIONS, {"project": project_id}).all()]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import msgspec
-from sqlalchemy import Row, delete, insert, select, update
+from sqlalchemy import Row, bindparam, delete, insert, select, update
 
 from mqmkit.core.errors import ConflictError, InputError, NotFoundError
 from mqmkit.core.marking import MarkOptions
@@ -55,6 +55,8 @@ class Project:
 _UNPUBLISHED = "\x01"  # starts a provisional name; those that users give are printable
 _UNLISTED = projects.c.name.is_(None) | projects.c.name.startswith(_UNPUBLISHED)
 _ALL = select(projects, clients.c.name.label("client"), IS_CLOSED.label("closed")).join(clients)
+_ONE = _ALL.where(projects.c.id == bindparam("project"), projects.c.name.is_not(None))
+_LAYERS = select(layers.c.name, layers.c.kind).where(layers.c.project_id == bindparam("project"))
 
 
 def _project(row: Row[Any]) -> Project:
@@ -65,8 +67,8 @@ def _project(row: Row[Any]) -> Project:
 
 def get(db: Db, project_id: int, *, lock: bool = False) -> Project:
     """`lock` is for a change that depends on what was read, and refuses a closed project."""
-    query = _ALL.where(projects.c.id == project_id, projects.c.name.is_not(None))
-    if row := db.execute(query.with_for_update(of=projects, key_share=True) if lock else query).first():
+    query = _ONE.with_for_update(of=projects, key_share=True) if lock else _ONE
+    if row := db.execute(query, {"project": project_id}).first():
         if lock:
             require_open(db, project_id)
         return _project(row)
@@ -161,8 +163,7 @@ def _set(db: Db, project_id: int, **values: object) -> None:
 
 def layer_kinds(db: Db, project_id: int) -> dict[str, LayerKind]:
     """The layers that were ever written to, by name."""
-    query = select(layers.c.name, layers.c.kind).where(layers.c.project_id == project_id)
-    return dict(sorted((name, kind) for name, kind in db.execute(query)))
+    return dict(sorted((name, kind) for name, kind in db.execute(_LAYERS, {"project": project_id})))
 
 
 def add_layers(db: Db, project_id: int, kinds: Mapping[str, LayerKind], *, overriding: bool = False) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Sequence
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Table, delete, func, select
+from sqlalchemy import delete, func, select
 
 from mqmkit.core.model import Issue, Rating, Span, State
 from mqmkit.store import history
 from mqmkit.store.codec import dump
 from mqmkit.store.database import Db, insert_rows
-from mqmkit.store.positions import at
+from mqmkit.store.positions import run_at
 from mqmkit.store.tables import issues, ratings
 
 _spans = msgspec.json.Decoder(tuple[Span, ...]).decode
@@ -18,13 +18,8 @@ _RATINGS = select(*list(ratings.c)[1:-1]).order_by(ratings.c.position, ratings.c
 _ISSUES = select(*(column for column in issues.c if column.name not in ("project_id", "number"))).order_by(
     issues.c.position, issues.c.layer, issues.c.number
 )
-
-
-def _where(
-    table: Table, project_id: int, positions: Sequence[int], layers: Collection[str] | None
-) -> ColumnElement[bool]:
-    where = at(table, project_id, positions)
-    return where if layers is None else where & table.c.layer.in_(layers)
+_DROP_RATINGS = delete(ratings).returning(ratings.c.position, ratings.c.last_issue)
+_DROP_ISSUES = delete(issues)
 
 
 def read(
@@ -33,13 +28,13 @@ def read(
     if layers is not None and not layers:
         return {}
     marks: dict[tuple[int, str], list[Issue]] = {}
-    rows = db.execute(_ISSUES.where(_where(issues, project_id, positions, layers))).all()
+    rows = run_at(db, _ISSUES, issues, project_id, positions, layers).all()
     for position, layer, type, severity, side, start, end, more, chance, comment, fix, author, false, rule, id in rows:
         spans = _spans(more) if more else ()
         issue = Issue(type, severity, side, start, end, spans, chance, comment, fix, author, false, rule, id)
         marks.setdefault((position, layer), []).append(issue)
     found: dict[int, tuple[Rating, ...]] = {}
-    rows = db.execute(_RATINGS.where(_where(ratings, project_id, positions, layers))).all()
+    rows = run_at(db, _RATINGS, ratings, project_id, positions, layers).all()
     for position, layer, state, penalty, score, reasoning, critical, discarded, stale, version in rows:
         own = tuple(marks.get((position, layer), ()))
         rating = Rating(layer, state, own, penalty, score, reasoning, critical, discarded, stale, version)
@@ -88,10 +83,9 @@ def save(
 ) -> list[Rating]:
     """Replace ratings of one layer, each given as position, before and after. Returns them as stored."""
     positions = [position for position, _, _ in edits]
-    gone = delete(ratings).where(_where(ratings, project_id, positions, [layer]))
-    last = dict(db.execute(gone.returning(ratings.c.position, ratings.c.last_issue)).all())
+    last = dict(run_at(db, _DROP_RATINGS, ratings, project_id, positions, [layer]).all())
     if last:
-        db.execute(delete(issues).where(_where(issues, project_id, positions, [layer])))
+        run_at(db, _DROP_ISSUES, issues, project_id, positions, [layer])
     stored = [
         (position, *_numbered(replace(after, layer=layer, version=before.version + 1), last.get(position, 0)))
         for position, before, after in edits

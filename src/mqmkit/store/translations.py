@@ -9,7 +9,7 @@ from mqmkit.core.model import Code, Segment, Translation, Unfinished
 from mqmkit.store import ratings
 from mqmkit.store.codec import dump
 from mqmkit.store.database import Db, Store, insert_rows
-from mqmkit.store.positions import BLOCK, at, block_positions, touch
+from mqmkit.store.positions import BLOCK, at, block_positions, run_at, touch
 from mqmkit.store.tables import blocks, translations
 
 _codes = msgspec.json.Decoder(tuple[Code, ...]).decode
@@ -54,7 +54,7 @@ def read(db: Db, project_id: int, positions: Sequence[int], layers: Collection[s
         for (
             position, id, source, doc, source_lang, source_codes, words, reference, key, note, max_length, file, line,
             place, target, system, target_lang, target_codes, locked, match_rate, fuzzy, excluded, correction,
-        ) in db.execute(_COLUMNS.where(at(translations, project_id, positions))).all()
+        ) in run_at(db, _COLUMNS, translations, project_id, positions).all()
     ]  # fmt: skip
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from mqmkit.core.model import CODE
 from mqmkit.markers.base import Finding
@@ -10,9 +11,9 @@ from mqmkit.markers.rules.text import Text
 
 # How many more Latin letters it takes to say as much as one character of these scripts.
 _DENSE = (
-    (re.compile("[\u3400-\u9fff]"), 2.2),
-    (re.compile("[\uac00-\ud7af\u1200-\u137f]"), 1.3),
-    (re.compile("[\u3040-\u30ff]"), 0.4),
+    (re.compile("[\u3400-\u9fff]+"), 2.2),
+    (re.compile("[\uac00-\ud7af\u1200-\u137f]+"), 1.3),
+    (re.compile("[\u3040-\u30ff]+"), 0.4),
 )
 _ANY_DENSE = re.compile("[\u1200-\u137f\u3040-\ud7af]")
 _WORD = 8  # what a placeholder counts for
@@ -24,7 +25,12 @@ def _length(side: Text) -> float:
     length = len(text.strip()) - text.count(CODE) + _WORD * len(side.placeholders)
     if text.isascii() or not _ANY_DENSE.search(text):
         return length
-    return length + sum(extra * len(script.findall(text)) for script, extra in _DENSE)
+    return length + _extra(text)
+
+
+@lru_cache(maxsize=64)  # for the next rule, and the next system
+def _extra(text: str) -> float:
+    return sum(extra * len("".join(script.findall(text))) for script, extra in _DENSE)
 
 
 @rule("length-limit", "length", severity="major", needs_source=False)
