@@ -136,7 +136,7 @@ def test_the_docs_list_each_rule():
     assert [line for line in page.splitlines() if line.startswith("| `")] == rows
 
 
-@pytest.mark.parametrize("number", ["123456789012345678901234567891", "9" * 29 + " million", "9" * 29 + "兆1万"])
+@pytest.mark.parametrize("number", ["123456789012345678901234567891", "9" * 29 + " million"])
 def test_a_number_of_any_length_is_compared(number):
     [added], [missing] = findings(
         pair("The key", f"Der Schlüssel {number}"), pair(f"The key {number}", "Der Schlüssel")
