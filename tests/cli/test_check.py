@@ -163,3 +163,24 @@ def test_a_classic_score_never_reads_back_as_a_perfect_one(tmp_path):
         assert (result.exit_code, "--mode classic" in result.stderr) == (2, True)
         cards = [json.loads(mqmkit("score", file, "--mode", mode, "--json").stdout) for mode in ("classic", "mqm")]
         assert [card["systems"][0]["raw_score"] for card in cards] == [pytest.approx(10), 100]
+
+
+def test_a_check_of_part_of_a_project_marks_just_that_part(tmp_path):
+    lines = [
+        {"source": "Yes", "target": f"{system} {lang}", "system": system, "target_lang": lang}
+        for system in "ab"
+        for lang in ("de", "fr")
+    ]
+    mqmkit("import", jsonl(tmp_path / "p.jsonl", *lines))
+    with LlmServer() as server:
+        options = ("--system", "a", "--target-lang", "fr", "--marker", "llm", "--model", "m", "--base-url", server.url)
+        assert json.loads(mqmkit("check", "p", *options, "--dry-run", "--json").stdout)["translations"] == 1
+        assert mqmkit("check", "p", *options).exit_code == 0
+    assert len(server.requests) == 1
+    assert [own["rated"] for own in json.loads(mqmkit("score", "p", "--json").stdout)["systems"]] == [0, 1, 0, 0]
+
+
+def test_a_check_marks_the_fuzzy_translations_that_it_is_to_count(tmp_path):
+    path = jsonl(tmp_path / "p.jsonl", {"source": "Yes", "target": "Ja", "fuzzy": True})
+    mqmkit("import", path, "--unfinished", "skip")
+    assert mqmkit("check", "p", "--marker", "rules", "--unfinished", "count").exit_code == 0

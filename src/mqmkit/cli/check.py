@@ -45,7 +45,8 @@ def check(
         if dry_run:
             marker = marking.marker_to_check_with(opened.project, options)
             terms = glossaries.glossary_for(opened.store, opened.project, options, notify)
-            say_estimate(*marking.estimate(opened, marker, notify, terms), as_json)
+            part = marking.part_to_check(opened, options)
+            say_estimate(*marking.estimate(opened, marker, notify, terms, part=part), as_json)
             return 0
         with progress_bar() as progress:
             checked = jobs.check(opened, options, notify, progress)

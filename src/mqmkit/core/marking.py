@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec.structs import astuple
 
-from mqmkit.core.model import Issue, Record
+from mqmkit.core.model import Issue, Record, Unfinished
 from mqmkit.core.scoring import BANDS
 
 ENDPOINT = ("provider", "base_url", "api_key_env")  # the options that say where text goes, and which key with it
@@ -79,6 +79,17 @@ class RunTotals(Record, frozen=True):
 RunState = Literal["running", "done", "incomplete", "stopped", "cancelled", "interrupted"]
 
 
+class Part(Record, frozen=True):
+    """What a run marks, where that is not just all that the project has in scope."""
+
+    system: str | None = None
+    target_lang: str | None = None
+    unfinished: Unfinished | None = None
+
+
+WHOLE = Part()
+
+
 class Run(Record, frozen=True):
     """One marking of a project. Unless it is `done`, starting the same again resumes it."""
 
@@ -97,6 +108,7 @@ class Run(Record, frozen=True):
     totals: RunTotals = RunTotals()
     seconds: float = 0
     error: str = ""
+    part: Part = WHOLE
 
     @property
     def finished(self) -> int:

@@ -51,7 +51,7 @@ def check(opened: Opened, options: CheckOptions, notify: Notify, progress: Progr
     if marker.uses_llm:
         scorecard(store, project, view_of(store, project, in_main))  # an imported mark may lack a severity
     glossaries.set_glossary(store, project, glossaries.glossary_for(store, project, options, notify))
-    run = marking.mark(opened, marker, notify, progress)
+    run = marking.mark(opened, marker, notify, progress, part=marking.part_to_check(opened, options))
     project = project_by_id(store, project.id)
     view = view_of(store, project, in_main)
     card = scorecard(store, project, view, by_doc="by" in options)

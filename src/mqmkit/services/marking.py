@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.folders import cache_folder
-from mqmkit.core.marking import ENDPOINT, MarkOptions, Run, Usage
+from mqmkit.core.marking import ENDPOINT, WHOLE, MarkOptions, Part, Run, Usage
 from mqmkit.core.model import MAIN, Notify, Term
-from mqmkit.core.options import MarkerOptions, flag, listed
+from mqmkit.core.options import InputOptions, MarkerOptions, flag, listed
 from mqmkit.formats.base import InputFile
 from mqmkit.markers import table
 from mqmkit.markers.base import ReplyCache, RunStopped, Setup
@@ -105,10 +105,11 @@ def mark(
     *,
     layer: str = MAIN,
     replace_all: bool = False,
+    part: Part = WHOLE,
 ) -> Run:
     store, project = opened.store, opened.project
     validate(marker, Setup(project.profile, marker, project.mode))
-    run = begin_run(store, project, marker, local_user(), layer=layer, replace_all=replace_all)
+    run = begin_run(store, project, marker, local_user(), layer=layer, replace_all=replace_all, part=part)
     with _cache_for(opened, marker) as cache:
         return execute_run(store, run, notify, progress, cache)
 
@@ -121,17 +122,25 @@ def estimate(
     *,
     layer: str = MAIN,
     replace_all: bool = False,
+    part: Part = WHOLE,
 ) -> tuple[int, Usage]:
     """How many translations a whole run would mark, and what it would send. Nothing is sent or stored."""
     store, project = opened.store, opened.project
     with store.read() as db:
-        positions = to_mark(db, project, layer, reviewed_too=replace_all)
+        positions = to_mark(db, project, layer, part, reviewed_too=replace_all)
     if "llm" not in table.expanded(marker.markers, project.mode):
         return len(positions), Usage()
     llm = replace(marker, markers=("llm",))
     with _cache_for(opened, marker) as cache, crew_for(store, project, llm, notify, cache, terms) as crew:
         items = (item for chunk in chunks(positions) for item in crew.items(chunk))
         return len(positions), sum((crew.estimate(batch) for batch in chunks(items, crew.batch_size)), Usage())
+
+
+def part_to_check(opened: Opened, options: InputOptions) -> Part:
+    """Files were narrowed to the options when they were read."""
+    if opened.temporary:
+        return WHOLE
+    return Part(options.get("system"), options.get("target_lang"), options.get("unfinished"))
 
 
 def marker_to_check_with(project: Project, options: MarkerOptions) -> MarkOptions:

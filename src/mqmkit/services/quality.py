@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from mqmkit.core.marking import MarkOptions, Run
+from mqmkit.core.marking import WHOLE, MarkOptions, Run
 from mqmkit.core.model import MAIN, Record
 from mqmkit.reports.terminal import plural
 from mqmkit.services import runs
@@ -45,7 +45,7 @@ def _plan(store: Store, project: Project, every: list[Run], reviewed: int) -> Pl
         return Plan("recalculate", "Start: recalculate the scores", f"{does} Nothing is deleted or sent anywhere.")
     where = f"The text is sent to {host_of(marker)}." if marker.uses_llm else "No text leaves this machine."
     last = next((run for run in every if run.layer == MAIN), None)
-    if last and last.state != "done" and last.change is not None and last.options == marker:
+    if last and last.state != "done" and last.change is not None and (last.options, last.part) == (marker, WHOLE):
         left = plural(last.size - last.totals.rated - last.totals.kept, "translation")
         does = f"Goes on with {described(marker)} where the last run stopped, and keeps what it finished."
         return Plan("resume", f"Resume: mark {left}", f"{does} {where}")

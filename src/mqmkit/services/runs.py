@@ -10,7 +10,8 @@ import msgspec
 from msgspec.structs import replace
 
 from mqmkit.core.errors import ConflictError, InputError, MqmkitError, NotFoundError
-from mqmkit.core.marking import LogEntry, MarkOptions, Run, RunState
+from mqmkit.core.languages import fits
+from mqmkit.core.marking import WHOLE, LogEntry, MarkOptions, Part, Run, RunState
 from mqmkit.core.model import MAIN, PEOPLE, Notify, Rating
 from mqmkit.markers import table
 from mqmkit.markers.base import ReplyCache, RunIncomplete, RunStopped
@@ -33,6 +34,7 @@ def begin_run(
     layer: str = MAIN,
     replace_all: bool = False,
     event: int | None = None,
+    part: Part = WHOLE,
 ) -> Run:
     """Take up the layer's last run if it is unfinished and would mark the same way, else start a new one. Quick.
 
@@ -59,14 +61,15 @@ def begin_run(
         last = next((run for run in runs.of_project(db, project.id) if run.layer == layer), None)
         if last and last.state != "done":
             # One that stopped before its batches were planned has done nothing, and its confirmation has lapsed.
-            if last.fingerprint == fingerprint and last.change is not None and not replace_all:
+            if (last.fingerprint, last.part) == (fingerprint, part) and last.change is not None and not replace_all:
                 runs.save(db, replace(last, options=options, error=""))
                 runs.set_state(db, last.id, "running")
                 return begun(runs.get(db, last.id))
             runs.drop_batches(db, last.id)
             if last.state == "running":
                 runs.set_state(db, last.id, "cancelled")
-        return begun(runs.create(db, Run(project.id, layer, options, author, time.time(), fingerprint, replace_all)))
+        new = Run(project.id, layer, options, author, time.time(), fingerprint, replace_all, part=part)
+        return begun(runs.create(db, new))
 
 
 def execute_run(
@@ -114,11 +117,19 @@ def _hand_over(store: Store, run: Run, lanes: Lanes, over: Event, notify: Notify
             raise RunStopped(run.error)
 
 
-def to_mark(db: Db, project: Project, layer: str, *, reviewed_too: bool = False) -> list[int]:
+def to_mark(db: Db, project: Project, layer: str, part: Part = WHOLE, *, reviewed_too: bool = False) -> list[int]:
     reviewed = set(() if reviewed_too else ratings.positions_in(db, project.id, layer, "reviewed"))
     if not reviewed_too:
         reviewed |= proposals.disputed(db, project.id, layer)
-    in_scope = translations.positions_in_scope(db, project.id, project.settings.unfinished)
+    in_scope = translations.positions_in_scope(db, project.id, part.unfinished or project.settings.unfinished)
+    if part.system or part.target_lang:
+        in_part = {
+            position
+            for (system, language, _), positions in translations.documents(db, project.id).items()
+            if part.system in (None, system) and fits(part.target_lang or "", language)
+            for position in positions
+        }
+        in_scope = [position for position in in_scope if position in in_part]
     return [position for position in in_scope if position not in reviewed]
 
 
@@ -131,7 +142,7 @@ def _planned(store: Store, project: Project, run: Run, batch_size: int) -> Run:
             positions = ratings.positions_in(db, project.id, run.layer, "machine", "reviewed", "failed")
         rewrite_many(store, project, run.layer, positions, cleared_by, lambda *_: Rating())
     with store.read() as db:
-        positions = to_mark(db, project, run.layer)
+        positions = to_mark(db, project, run.layer, run.part)
         marked = set(() if run.change is None else ratings.positions_in(db, project.id, run.layer, "machine"))
     with store.write() as db:
         run = runs.get(db, run.id, lock=True)
