@@ -80,6 +80,8 @@ def test_no_writer_changes_a_closed_project_even_one_that_read_it_while_it_was_o
         with pytest.raises(ClosedError):
             write()
     assert everything(store) == before
+    managing.revoke_link(store, project, "anna")
+    assert everything(store)["annotators"] != before["annotators"]
     review.save(store, reviewer_remit(store, other, "r"), 1, None, 0, [mark()])
     workflow.reopen(store, project, "m")
     assert deciding.accept(store, remit, number).proposal.status == "accepted"

@@ -72,8 +72,8 @@ def create_app(store: Store, secret: str | None, tickets: set[str] | None = None
             getattr(route, "path", "") for route in router.routes if rule_of(route).permission is Permission.SIGN_IN
         }
         app.include_router(router)
-    for extension, kind in ((".js", "text/javascript"), (".css", "text/css"), (".svg", "image/svg+xml")):
-        mimetypes.add_type(kind, extension)  # Windows' registry may say text/plain, which browsers refuse
+    for extension, media in ((".js", "text/javascript"), (".css", "text/css"), (".svg", "image/svg+xml")):
+        mimetypes.add_type(media, extension)  # Windows' registry may say text/plain, which browsers refuse
     app.mount("/static", StaticFiles(packages=[("mqmkit.web", "static")]))
     app.add_middleware(Guard, site=app.state.site, tickets=tickets or set(), public=public)
     for kind in (MqmkitError, OSError, HTTPException, RequestValidationError, Exception):

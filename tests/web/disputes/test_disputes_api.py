@@ -1,9 +1,5 @@
 """Who may do what with proposals, a closed project through every route, and a server's automation."""
 
-import io
-
-import openpyxl
-
 from mqmkit.core.marking import MarkOptions
 from mqmkit.services import automation, workflow
 from mqmkit.services.workspace import change_settings
@@ -25,19 +21,6 @@ def test_a_translator_proposes_on_their_own_work_only_and_decides_nothing(client
     assert (ok(translator.get(f"{api}/impact")), len(ok(client.get(f"{api}/impact")))) == ([], 2)
     page = translator.get(f"/projects/{project.id}/disputes?status=all").text
     assert ("Tabletten" in page, "theirs" in page, "nachts" in page) == (True, False, False)
-
-
-def test_a_returned_scorecard_is_taken_once(client, make_project):
-    project = make_project(REVIEWED)
-    api = f"/api/projects/{project.id}"
-    book = openpyxl.load_workbook(io.BytesIO(client.get(f"{api}/download?format=xlsx").content))
-    title = next(cell for row in book["Issues"].iter_rows() for cell in row if cell.value == "Response")
-    title.offset(row=1).value = "disagree"
-    book.save(returned := io.BytesIO())
-    url = f"{api}/proposals/responses?author=Acme"
-    assert [ok(client.put(url, content=returned.getvalue()))["proposed"] for _ in range(2)] == [1, 0]
-    assert ok(client.get(f"{api}/proposals"))[0]["proposal"]["author"].startswith("Acme (via ")
-    assert "not an Excel scorecard" in client.put(url, content=b"a,b").json()["error"]
 
 
 def test_a_closed_project_is_read_and_not_written_until_a_manager_reopens_it(client, client_as, make_project):

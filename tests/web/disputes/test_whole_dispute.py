@@ -1,9 +1,13 @@
 """In a browser: from an import through automatic marking, review, dispute and arbitration to the final report."""
 
+import openpyxl
 from playwright.sync_api import expect
 
 from mqmkit.services import automation, runs, workspace
+from mqmkit.services.exporting import write_project
+from mqmkit.services.views import view_of
 from tests.building import stored
+from tests.web.helpers import REVIEWED, ok
 
 UNITS = (
     ("Take 2 tablets with a glass of water every morning.",
@@ -143,3 +147,31 @@ def test_from_the_import_to_the_final_report(store, page, page_as, axe):
     report.set_content(downloaded(page, "Download HTML"))
     figures = report.get_by_role("group", name="Before and after the disputes").locator("tbody tr > *")
     expect(figures).to_have_text(["default", "de", "72.50", "87.50", "fail", "fail", "3", "1"])
+
+
+def test_a_response_in_a_workbook_is_not_applied_to_a_mark_that_changed_meanwhile(
+    store, page, client, make_project, tmp_path
+):
+    project, path = make_project(REVIEWED), tmp_path / "scorecard.xlsx"
+    write_project(store, project, view_of(store, project), path, None, print)
+    book = openpyxl.load_workbook(path)
+    title = next(cell for cells in book["Issues"].iter_rows() for cell in cells if cell.value == "Response")
+    title.offset(row=1).value = "disagree"
+    book.save(path)
+    page.goto(f"/projects/{project.id}/disputes")
+    button(page, "Import a returned scorecard…").click()
+    page.get_by_label("The workbook").set_input_files(path)
+    button(page, "Import").click()
+    expect(page.locator("#taken")).to_have_text("1 new proposal.", timeout=90_000)
+
+    harsher = {"id": 1, "type": "Mistranslation", "severity": "critical", "start": 0, "end": 2}
+    ok(client.put(f"/api/projects/{project.id}/editor/ratings/1", json={"version": 0, "issues": [harsher]}))
+    page.expected_errors = ["status of 409"]
+    press(page, "a a")
+    expect(page.locator(".case .warning")).to_contain_text("it is now Accuracy/Mistranslation, critical")
+    expect(page.locator(".case h2 .badge")).to_have_text("open")
+    button(page, "Accept anyway").click()
+    expect(page.locator("[data-figure=after]")).to_have_text("100.00 pass")
+    write_project(store, project, view_of(store, project), path, None, print)
+    cells = [cell for own in openpyxl.load_workbook(path)["Summary"].values for cell in own]
+    assert "Score before" in cells

@@ -14,7 +14,7 @@ from mqmkit.services.analyses import ANNOTATORS, systems_and_languages
 from mqmkit.services.campaigns import links
 from mqmkit.services.campaigns.desks import campaign_of, seat_of
 from mqmkit.services.campaigns.handout import hand_out, judges, show_machine_marks
-from mqmkit.store import campaigns, projects
+from mqmkit.store import campaigns, projects, workflows
 from mqmkit.store.database import Db, Store
 from mqmkit.store.projects import Project
 
@@ -112,8 +112,9 @@ def renew_link(store: Store, project: Project, name: str) -> str:
 
 
 def revoke_link(store: Store, project: Project, name: str) -> None:
-    """Their work stays theirs, for a new link."""
-    with changing(store, project) as (db, _):
+    """Their work stays theirs, for a new link. A closed project's links can be revoked too."""
+    with store.write() as db:
+        workflows.get(db, project.id, lock=True)
         campaigns.put_seat(db, seat_of(db, project, name)._replace(link=None))
 
 
