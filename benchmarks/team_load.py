@@ -173,9 +173,7 @@ def main() -> int:
     parser.add_argument("--database", choices=["sqlite", "postgresql"], action="append")
     asked = parser.parse_args()
     delivery = jsonl(made_up(asked.segments))
-    print(
-        f"{asked.reviewers} reviewers, {asked.seconds} s, imports of {asked.segments:,} segments; {os.cpu_count()} cores"
-    )
+    print(f"{asked.reviewers} reviewers, {asked.seconds} s, imports of {asked.segments:,}; {os.cpu_count()} cores")
     met = [measure(own, asked.reviewers, asked.seconds, delivery) for own in asked.database or ["sqlite", "postgresql"]]
     return 0 if all(met) else 1
 

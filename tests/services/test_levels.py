@@ -7,6 +7,7 @@ import pytest
 
 from mqmkit.services.workspace import project_named
 from mqmkit.store import projects
+from mqmkit.store.replies import Replies
 from tests.building import jsonl, mqmkit
 
 ROW = {"source_lang": "en", "target_lang": "de", "source": "Close the door.", "target": "Schließen Sie das Tor."}
@@ -147,6 +148,14 @@ def test_two_clients_may_use_one_name_and_a_client_with_projects_stays():
         ("Acme", 1),
         ("default", 0),
     ]
+
+
+def test_cached_replies_stay_within_a_client(store):
+    for client, name in (("acme", "a"), ("acme", "b"), ("zebra", "c")):
+        done("import", "job.jsonl", "--client", client, "--name", name)
+    first, *others = (Replies(store, project_named(store, name).id) for name in "abc")
+    first.put("key", "reply")
+    assert [own.get("key") for own in others] == ["reply", None]
 
 
 def test_quality_is_a_series_for_each_language_and_vendor(tmp_path):

@@ -8,6 +8,7 @@ from fastapi import APIRouter
 
 from mqmkit.core.team import Role
 from mqmkit.services import access
+from mqmkit.services.clients import client_named
 from mqmkit.web.app import routers
 from mqmkit.web.calls import Entering, rule_of
 from tests.web.helpers import REVIEWED, ok
@@ -26,6 +27,13 @@ def test_a_translator_sees_their_part_and_changes_nothing(make_project, client_a
     for path in ("rows?position=1", "ratings/4/history", "ratings/1/issues/1/identical"):
         assert translator.get(f"{editor}/{path}").status_code == 404
     assert translator.put(f"{editor}/ratings/3", json={"version": 0, "issues": []}).status_code == 403
+
+
+def test_a_vendor_does_not_learn_of_the_projects_of_its_clients_other_vendors(store, make_project, client_as):
+    own, other = (make_project(REVIEWED, name=vendor, system=vendor, client="acme") for vendor in "ab")
+    translator = client_as("translator", client_named(store, "acme"), system="a")
+    assert [project["id"] for project in ok(translator.get("/api/projects"))] == [own.id]
+    assert translator.get(f"/projects/{other.id}/editor").status_code == 404
 
 
 def test_a_role_with_no_grants_may_do_nothing(client, monkeypatch):

@@ -7,7 +7,7 @@ import typer
 
 from mqmkit.cli.console import confirm, notify, say, say_json
 from mqmkit.cli.options import AsJson, Yes, expanded, group
-from mqmkit.cli.workspace import opened
+from mqmkit.cli.workspace import Db, by_default, opened
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.reports.terminal import local_time, table, visible
 from mqmkit.services.client_quality import By, client_quality
@@ -19,9 +19,8 @@ _Name = Annotated[str, typer.Argument(metavar="NAME", help="The client.")]
 
 
 @clients.callback(invoke_without_command=True)
-def _default(context: typer.Context, as_json: AsJson = False) -> None:
-    if context.invoked_subcommand is None:
-        list_(as_json=as_json, db=None)
+def _default(context: typer.Context, as_json: AsJson = False, db: Db = None) -> None:
+    by_default(context, list_)
 
 
 @clients.command("list")

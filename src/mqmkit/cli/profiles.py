@@ -7,6 +7,7 @@ import typer
 from mqmkit.cli.console import say, say_json
 from mqmkit.cli.inputs import for_workspace
 from mqmkit.cli.options import AsJson, expanded, group
+from mqmkit.cli.workspace import Db, by_default
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.profile import Profile
 from mqmkit.core.profile_xml import profile_hash, profile_to_xml, shipped_names, shipped_xml
@@ -31,9 +32,8 @@ def _pass_rule(profile: Profile) -> str:
 
 
 @profiles.callback(invoke_without_command=True)
-def _default(context: typer.Context, as_json: AsJson = False) -> None:
-    if context.invoked_subcommand is None:
-        list_(as_json=as_json, db=None)
+def _default(context: typer.Context, as_json: AsJson = False, db: Db = None) -> None:
+    by_default(context, list_)
 
 
 @profiles.command("list")

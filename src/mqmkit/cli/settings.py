@@ -7,7 +7,7 @@ import typer
 
 from mqmkit.cli.console import notify, say, say_json
 from mqmkit.cli.options import AsJson, expanded, group
-from mqmkit.cli.workspace import opened
+from mqmkit.cli.workspace import Db, by_default, opened
 from mqmkit.core.errors import InputError
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.reports.terminal import table, visible
@@ -38,11 +38,10 @@ def _say(shown: list[Setting]) -> None:
 
 
 @settings.callback(invoke_without_command=True)
-def _default(context: typer.Context, client: _Client = None, project: _Project = None, as_json: AsJson = False) -> None:
-    if context.invoked_subcommand is None:
-        show(client=client, project=project, as_json=as_json, db=None)
-    elif client or project:  # or the system's would be changed in place of the client's
-        raise typer.BadParameter(f"give it after `{context.invoked_subcommand}`", param_hint="--client or --project")
+def _default(
+    context: typer.Context, client: _Client = None, project: _Project = None, as_json: AsJson = False, db: Db = None
+) -> None:
+    by_default(context, show)
 
 
 @settings.command()

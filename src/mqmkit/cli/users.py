@@ -7,7 +7,7 @@ import typer
 
 from mqmkit.cli.console import confirm, notify, say, say_json
 from mqmkit.cli.options import AsJson, Yes, expanded, group
-from mqmkit.cli.workspace import opened
+from mqmkit.cli.workspace import Db, by_default, opened
 from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.team import AccountRole, Client, User
@@ -67,9 +67,8 @@ def _granted(store: Store, client: str | None, project: str | None) -> Client | 
 
 
 @users.callback(invoke_without_command=True)
-def _default(context: typer.Context, as_json: AsJson = False) -> None:
-    if context.invoked_subcommand is None:
-        list_(as_json=as_json, db=None)
+def _default(context: typer.Context, as_json: AsJson = False, db: Db = None) -> None:
+    by_default(context, list_)
 
 
 @users.command("list")

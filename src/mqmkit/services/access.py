@@ -13,7 +13,8 @@ from mqmkit.services.campaigns.desks import unnamed
 from mqmkit.services.campaigns.links import holder_of
 from mqmkit.services.importing import local_user
 from mqmkit.services.signing_in import user_with
-from mqmkit.services.workspace import project_by_id
+from mqmkit.services.users import covers, parts_of
+from mqmkit.services.workspace import all_projects, project_by_id
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 
@@ -126,6 +127,21 @@ def require(actor: Actor, permission: Permission, project: Project | None = None
     raise ForbiddenError(f"you lack the permission to {permission} here; ask whoever runs this server")
 
 
+def _exists_for(store: Store, actor: Actor, project: Project) -> bool:
+    """A translator's grant on a client leaves out the projects that hold none of their work."""
+    if actor.user_id is None or actor.role is Role.ADMIN:
+        return True
+    return any(
+        not (grant.system or grant.lang)
+        or any(covers(grant, *own) for own in parts_of(store, project.id, project.created))
+        for grant in grants_on(actor, project)
+    )
+
+
+def projects_for(store: Store, actor: Actor, permission: Permission) -> list[Project]:
+    return [own for own in all_projects(store) if allows(actor, permission, own) and _exists_for(store, actor, own)]
+
+
 def project_for(store: Store, actor: Actor, permission: Permission, project_id: int) -> Project:
     """The way to a project whose id came with a request. One that is not granted reads as if it did not exist."""
     if actor.linked_to not in (None, project_id):
@@ -134,7 +150,7 @@ def project_for(store: Store, actor: Actor, permission: Permission, project_id: 
         project = project_by_id(store, project_id) if 0 < project_id < 2**31 else None
     except NotFoundError:
         project = None
-    if not project or not (actor.user_id is None or actor.role is Role.ADMIN or grants_on(actor, project)):
+    if not project or not _exists_for(store, actor, project):
         raise NotFoundError("there is no such project; it may have been deleted")
     require(actor, permission, project)
     return unnamed(project) if actor.linked_to else project  # a project is often named after a system

@@ -28,7 +28,7 @@ def remit_for(store: Store, actor: Actor, project: Project, layer: str | None = 
 
 @lru_cache(maxsize=64)
 def _covered(store: Store, project_id: int, created: float, grants: tuple[Grant, ...]) -> frozenset[int]:
-    """A translation's system and language never change. `created` tells a restored backup's project apart."""
+    """Keyed as `users.parts_of` is."""
     with store.read() as db:
         parts = accounts.positions_by_part(db, project_id)
     return frozenset(at for part, own in parts.items() if any(covers(grant, *part) for grant in grants) for at in own)

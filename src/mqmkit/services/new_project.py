@@ -110,6 +110,10 @@ def store_files(
     refresh = known.values["refresh-on-save"] == "on" if origins["refresh-on-save"] != "project file" else None
     changes = {"marker": marker, "style_notes": known.values["style-notes"], "refresh_on_save": refresh}
     project = change_settings(store, project, **{name: own for name, own in changes.items() if own is not None})
+    if delivery.parts:  # it says where they came from
+        return project
+    if choice and choice.style_notes not in (None, known.values["style-notes"] or ""):
+        origins["style-notes"] = IMPORT
     shown = levels.project_values(store, project)
     return change_settings(store, project, origins=tuple((name, own, origins[name]) for name, own in shown.items()))
 

@@ -1,6 +1,7 @@
 """Add and change accounts, and grant them clients and projects."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from mqmkit.core.errors import ConflictError, InputError, NotFoundError
@@ -103,16 +104,22 @@ def grant(store: Store, user: User, on: Client | Project, system: str = "", lang
         raise InputError(f"{lang[:50]!r} is not a language tag; give one such as de or pt-BR")
     system, lang = system and checked_name(system, "a system"), normalise(lang)
     if isinstance(on, Project) and (system or lang):
-        with store.read() as db:
-            parts = accounts.positions_by_part(db, on.id)
+        parts = parts_of(store, on.id, on.created)
         if not any(covers(Grant(0, None, on.id, system, lang), *part) for part in parts):
-            has = ", ".join(" ".join(part).strip() for part in list(parts)[:20])
+            has = ", ".join(" ".join(part).strip() for part in parts[:20])
             raise InputError(f"{on.name} has no translation of that system and language; it has {has}")
     client_id, project_id = (on.id, None) if isinstance(on, Client) else (None, on.id)
     with store.write() as db:
         lock_workspace(db)
         accounts.add_grant(db, _get(db, user.id).id, client_id, project_id, system, lang)
         return _get(db, user.id)
+
+
+@lru_cache(maxsize=4096)
+def parts_of(store: Store, project_id: int, created: float) -> list[tuple[str, str]]:
+    """A project's systems and languages never change. `created` tells a restored backup's project apart."""
+    with store.read() as db:
+        return accounts.parts(db, project_id)
 
 
 def covers(grant: Grant, system: str, lang: str) -> bool:

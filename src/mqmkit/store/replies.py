@@ -8,11 +8,17 @@ from threading import Lock
 from sqlalchemy import bindparam, select
 from sqlalchemy.exc import IntegrityError
 
-from mqmkit.store import projects
+from mqmkit.store import projects, tables
 from mqmkit.store.database import Store, insert_rows
 from mqmkit.store.tables import replies
 
-_BY_KEY = select(replies.c.project_id, replies.c.reply).where(replies.c.key == bindparam("key"))
+_OWN = tables.projects.alias()
+_BY_KEY = (
+    select(replies.c.project_id, replies.c.reply)
+    .join_from(replies, tables.projects)
+    .join(_OWN, _OWN.c.client_id == tables.projects.c.client_id)
+    .where(replies.c.key == bindparam("key"), _OWN.c.id == bindparam("project"))
+)
 
 
 def cache_owner(store: Store) -> int:
@@ -29,9 +35,9 @@ class Replies:
         self._committing = Lock()
 
     def get(self, key: str) -> str | None:
-        """A key covers the whole prompt, so another project's reply tells nothing that this one did not send."""
+        """From any project of the same client. A hit in another client's would tell that it has the same text."""
         with self._store.read() as db:
-            rows = db.execute(_BY_KEY, {"key": key})
+            rows = db.execute(_BY_KEY, {"key": key, "project": self._project_id})
             found: dict[int, str] = dict(rows.all())
         if found and self._project_id not in found:
             self.put(key, reply := next(iter(found.values())))

@@ -10,7 +10,7 @@ from mqmkit.core.errors import InputError
 from mqmkit.core.marking import MarkOptions
 from mqmkit.core.model import Mode, Record, Unfinished
 from mqmkit.services import levels, workspace
-from mqmkit.services.access import Permission, allows
+from mqmkit.services.access import Permission, allows, projects_for
 from mqmkit.services.workflow import workflow_of
 from mqmkit.store.projects import Project
 from mqmkit.web.calls import Call, Entering, Managing, ProjectCall, Viewing, on_project
@@ -67,15 +67,14 @@ def visible_projects(call: Call) -> list[ProjectSummary]:
     """One who sees only their part of a project learns nothing of its marker."""
     return [
         summary(project) if allows(call.actor, Permission.VIEW, project) else replace(summary(project), marker=None)
-        for project in reversed(workspace.all_projects(call.store))
-        if allows(call.actor, Permission.OPEN_EDITOR, project)
+        for project in reversed(projects_for(call.store, call.actor, Permission.OPEN_EDITOR))
     ]
 
 
 @router.get("/", include_in_schema=False)
 def projects_page(call: Entering) -> Response:
     projects = visible_projects(call)
-    whole = {own.id for own in workspace.all_projects(call.store) if allows(call.actor, Permission.VIEW, own)}
+    whole = {own.id for own in projects_for(call.store, call.actor, Permission.VIEW)}
     return page(call, "projects.html", projects=projects, whole=whole, clients=sorted({own.client for own in projects}))
 
 
