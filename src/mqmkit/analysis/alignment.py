@@ -10,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import fits
 from mqmkit.core.model import MAIN, PEOPLE, Issue, Translation
+from mqmkit.core.phrases import clipped, first_few
 from mqmkit.core.segments import SegmentKey, by_segment
 from mqmkit.core.spans import carry
 
@@ -146,7 +147,7 @@ def _similarity(a: str, b: str) -> float:
 
 
 def _names(systems: Sequence[str]) -> str:
-    return ", ".join(system or "unnamed" for system in systems[:6]) + (", …" if len(systems) > 6 else "")
+    return first_few([system or "unnamed" for system in systems], 6)
 
 
 def place(name: str, item: Translation) -> str:
@@ -156,7 +157,7 @@ def place(name: str, item: Translation) -> str:
 
 def _mismatch(name: str, own: Translation, theirs: Translation, side: str) -> str:
     a, b = (item.target if side == "target" else item.segment.source or "" for item in (own, theirs))
-    a, b = (text if len(text) <= 70 else text[:69] + "…" for text in (a, b))
+    a, b = (clipped(text, 70) for text in (a, b))
     return (
         f"{place(name, own)}: the {side} is {a!r}, but {place(theirs.segment.file, theirs)} has {b!r};"
         " annotators' files must hold the same translations, under the same ids or in the same order"

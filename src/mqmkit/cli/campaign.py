@@ -10,8 +10,9 @@ from mqmkit.cli.options import AsJson, Inputs, ProjectName, expanded, group
 from mqmkit.cli.workspace import opened_project
 from mqmkit.core.errors import InputError
 from mqmkit.core.options import WorkspaceOptions
+from mqmkit.core.phrases import plural
 from mqmkit.reports.campaign_text import case_text
-from mqmkit.reports.terminal import plural, points, table, visible
+from mqmkit.reports.terminal import points, table, visible
 from mqmkit.services.campaigns import adjudication, links, managing, progress, samples, training
 from mqmkit.services.campaigns.progress import Progress, Status
 from mqmkit.services.importing import local_user

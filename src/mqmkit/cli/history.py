@@ -8,7 +8,8 @@ from mqmkit.cli.console import say, say_json
 from mqmkit.cli.options import AsJson, ProjectName
 from mqmkit.cli.workspace import opened_project
 from mqmkit.core.options import WorkspaceOptions
-from mqmkit.reports.terminal import local_time, plural, table
+from mqmkit.core.phrases import plural
+from mqmkit.reports.terminal import local_time, table
 from mqmkit.services import editing
 from mqmkit.services.importing import local_user
 

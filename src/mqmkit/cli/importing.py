@@ -14,8 +14,9 @@ from mqmkit.cli.projects import summary
 from mqmkit.cli.run import mark_and_report, report_run
 from mqmkit.core.marking import MarkOptions
 from mqmkit.core.options import ImportOptions
+from mqmkit.core.phrases import plural
 from mqmkit.reports.redelivery_text import redelivery_text
-from mqmkit.reports.terminal import plural, visible
+from mqmkit.reports.terminal import visible
 from mqmkit.services import automation, marking
 from mqmkit.services.inputs import Opened
 from mqmkit.services.jobs import import_files

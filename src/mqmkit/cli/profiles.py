@@ -9,10 +9,11 @@ from mqmkit.cli.inputs import for_workspace
 from mqmkit.cli.options import AsJson, expanded, group
 from mqmkit.cli.workspace import Db, by_default
 from mqmkit.core.options import WorkspaceOptions
+from mqmkit.core.phrases import plural
 from mqmkit.core.profile import Profile
 from mqmkit.core.profile_xml import profile_hash, profile_to_xml, shipped_names, shipped_xml
 from mqmkit.core.scoring import type_penalty
-from mqmkit.reports.terminal import plural, points, table, visible
+from mqmkit.reports.terminal import points, table, visible
 from mqmkit.services.profiles import load_profile, profile_named, summaries
 
 profiles = group("profiles", "List, show and validate profiles.")

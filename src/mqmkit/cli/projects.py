@@ -9,7 +9,8 @@ from mqmkit.cli.inputs import for_workspace
 from mqmkit.cli.options import AsJson, ProjectName, Yes
 from mqmkit.cli.workspace import opened_project
 from mqmkit.core.options import WorkspaceOptions
-from mqmkit.reports.terminal import local_time, plural, table, visible
+from mqmkit.core.phrases import plural
+from mqmkit.reports.terminal import local_time, table, visible
 from mqmkit.services import scope, workspace
 from mqmkit.store.projects import Project
 

@@ -12,9 +12,9 @@ from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.marking import LogKind, MarkOptions, Run, Usage
 from mqmkit.core.model import MAIN
 from mqmkit.core.options import RunOptions, WorkspaceOptions
+from mqmkit.core.phrases import plural
 from mqmkit.reports.marks_text import log_text
 from mqmkit.reports.scorecard_text import run_text, scorecard_text, usage_text
-from mqmkit.reports.terminal import plural
 from mqmkit.services import glossaries, marking, runs
 from mqmkit.services.editing import recalculate
 from mqmkit.services.importing import local_user

@@ -10,6 +10,7 @@ from mqmkit.cli.options import AsJson, expanded, group
 from mqmkit.cli.workspace import Db, by_default, opened
 from mqmkit.core.errors import InputError
 from mqmkit.core.options import WorkspaceOptions
+from mqmkit.core.phrases import clipped
 from mqmkit.reports.terminal import table, visible
 from mqmkit.services import glossaries, levels, marker_choice, marking
 from mqmkit.services.clients import client_named
@@ -32,7 +33,7 @@ _FROM_FILES = ("profile-xml", "profile-file", "glossary")
 
 def _say(shown: list[Setting]) -> None:
     def short(text: str) -> str:
-        return text if len(text := " ".join(text.split())) <= 70 else text[:69] + "…"
+        return clipped(" ".join(text.split()), 70)
 
     say(table(["Setting", "Value", "From"], ([own.name, short(own.value), own.origin] for own in shown)))
 

@@ -8,10 +8,10 @@ from itertools import chain, islice
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import fits, normalise
+from mqmkit.core.phrases import first_few
 from mqmkit.formats.base import ReadOptions
 from mqmkit.formats.delimited import Row
 from mqmkit.formats.language_names import language_of
-from mqmkit.formats.reading import listed
 
 LANGUAGE = "language"  # the role of a column that is headed by a language alone
 SYSTEM_SUFFIX = " (system)"  # for a system that is called "ref" or "source"
@@ -68,12 +68,12 @@ class Table:
         for role in _HEADINGS:
             if role != "ignore" and (found := self.having(role)):
                 names = [f"{c} ({c.language})" if c.language not in ("", c.header) else str(c) for c in found]
-                parts.append(f"{role} = {listed(names, 8)}")
+                parts.append(f"{role} = {first_few(names, 8)}")
         unused = [str(column) for column in self.columns if column.header and column.role in ("", "ignore")]
         if any(heading(column.header)[0] == LANGUAGE for column in self.having("source")):
             at = next(at for at, part in enumerate(parts) if part.startswith("source ="))
             parts[at] += ", unless --source-lang names another"
-        return "; ".join([*parts, *([f"not read: {listed(unused)}"] if unused else [])])
+        return "; ".join([*parts, *([f"not read: {first_few(unused)}"] if unused else [])])
 
 
 def folded(header: str) -> str:
@@ -181,7 +181,7 @@ def find_table(
     line, cells = max(first[:5], key=lambda row: sum(map(bool, row[1])))
     wanted = " and ".join(repr(name) for _, name in named) or "a source and a target column, or two languages"
     raise NoColumnsError(
-        f"{where}, line {line}: no header names {wanted} (found {listed([repr(cell[:25]) for cell in cells])}); "
+        f"{where}, line {line}: no header names {wanted} (found {first_few([repr(cell[:25]) for cell in cells])}); "
         "head the columns source and target, or name them, as in --column source=1 --column target=2"
     )
 
@@ -260,7 +260,7 @@ def _source_among(languages: Sequence[Column], wanted: str | None, where: str) -
     exact = [column for column in languages if column.language == normalise(wanted)]
     if found := exact or [column for column in languages if fits(wanted, column.language)]:
         return found[0]
-    tags = listed([column.language for column in languages], 30)
+    tags = first_few([column.language for column in languages], 30)
     raise InputError(f"{where}: there is no {wanted} column, only {tags}; name one with --source-lang")
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from mqmkit.core.model import CODE, Translation
+from mqmkit.core.phrases import first_few
 from mqmkit.formats import po, xml
 from mqmkit.formats.base import Export, Format, Original
-from mqmkit.formats.reading import listed
 from mqmkit.formats.xml import correcting, own_file
 
 KEPT = (*xml.MARKABLE, "po")  # the formats of which the user's own file is written again
@@ -58,6 +58,6 @@ def write(export: Export, format: Format, path: Path) -> None:
 def announce(export: Export) -> None:
     have = [(item.segment.id, _fits(item)) for item in export.translations() if item.correction is not None]
     if unfit := [name for name, fits in have if not fits]:
-        export.notify(f"The corrections of {listed(unfit)} lack their targets' inline codes, and were left out.")
+        export.notify(f"The corrections of {first_few(unfit)} lack their targets' inline codes, and were left out.")
     if not have:
         export.notify("No correction has been accepted, so the targets are as they came.")

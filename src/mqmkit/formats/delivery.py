@@ -12,13 +12,14 @@ from msgspec import structs
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import fits, normalise
 from mqmkit.core.model import Notify, Segment, Translation
+from mqmkit.core.phrases import first_few
 from mqmkit.core.scratch import scratch_folder
 from mqmkit.formats import companions, locale_files, plain
 from mqmkit.formats.base import CATALOG_NAME, Delivery, InputFile, ReadOptions
 from mqmkit.formats.columns import NoColumnsError
 from mqmkit.formats.documents import Documents, distinct_names
 from mqmkit.formats.language_names import PathLanguages, in_path
-from mqmkit.formats.reading import chosen_languages, listed, only_chosen
+from mqmkit.formats.reading import chosen_languages, only_chosen
 from mqmkit.formats.table import BY_NAME, LOCALE_FORMATS, ONE_LANGUAGE, READABLE, identified, plausible
 from mqmkit.formats.text import head_of, head_text
 from mqmkit.formats.unpacking import Found, Unpacker, expanded
@@ -122,7 +123,7 @@ class _Opened:
                 if all(member.languages.rest != source.languages.rest for source in self.sources):
                     self.sources.append(member)
             if self.sources:
-                self.notify(f"the source is {listed([source.file.name for source in self.sources])}")
+                self.notify(f"the source is {first_few([source.file.name for source in self.sources])}")
         chosen = []
         for member in members:
             file, named = member.file, member.found.named
@@ -152,14 +153,14 @@ class _Opened:
         names = [member.file.name for member in others]
         if not self.members:
             raise InputError(
-                f"{listed([path.name or str(path) for path in paths])}: no file with translations in it"
-                + (f" (found {listed(names)})" if names else "")
+                f"{first_few([path.name or str(path) for path in paths])}: no file with translations in it"
+                + (f" (found {first_few(names)})" if names else "")
                 + "; name a bilingual file, or give --source FILE --target FILE"
             )
         if glossaries := [name for name in names if _GLOSSARY.fullmatch(PurePosixPath(name).name.lower())]:
-            self.notify(f"passed over {listed(glossaries)}; to check terms, name a glossary with --glossary")
+            self.notify(f"passed over {first_few(glossaries)}; to check terms, name a glossary with --glossary")
         if rest := [name for name in names if name not in glossaries] + list(dict.fromkeys(self.unpacker.clutter)):
-            self.notify(f"passed over what holds no translations: {listed(rest)}")
+            self.notify(f"passed over what holds no translations: {first_few(rest)}")
 
     def files(self) -> list[InputFile]:
         kept = [
@@ -189,7 +190,7 @@ class _Opened:
         except OSError as error:
             raise InputError(f"{error.filename}: {error.strerror}; check the file") from None
         if empty:
-            names = listed([member.file.name for member in self.members])
+            names = first_few([member.file.name for member in self.members])
             raise InputError(f"{names}: there are no translations in it; check that it is the right file")
 
     def _read_all(self) -> Iterator[Translation]:
@@ -211,7 +212,7 @@ class _Opened:
         wanted = self.options.target_lang
         chosen = chosen_languages(languages, wanted, "the input") if wanted else {}
         if wanted and (others := sorted(languages - chosen.keys())):
-            self.notify(f"passed over the other languages, as --target-lang is {wanted}: {listed(others)}")
+            self.notify(f"passed over the other languages, as --target-lang is {wanted}: {first_few(others)}")
 
         def items_of(member: _Member) -> Iterable[Translation]:
             items = held[member] if hold else self._read(member, options)

@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from mqmkit.core.model import MAIN, Notify, Translation
+from mqmkit.core.phrases import first_few
 from mqmkit.core.spans import carry
-from mqmkit.formats.reading import listed
 
 _NAMESAKES = 64  # some tools give every document one name: only so many are compared id by id
 _Slot = tuple[str, str]  # a system and a target language
@@ -65,7 +65,7 @@ class Documents:
                     for part, name in zip(parts, distinct_names([part.file for part in parts]), strict=True):
                         part.system = name
             systems = sorted({part.system for part in self._parts.values()})
-            notify(f"the files translate the same text, so each is a system: {listed(systems)}")
+            notify(f"the files translate the same text, so each is a system: {first_few(systems)}")
         else:
             texts = [piece for text in texts for piece in _without_rivals(text)]
             for text in texts:

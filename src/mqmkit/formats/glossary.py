@@ -10,12 +10,12 @@ from mqmkit.core import limits
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import fits
 from mqmkit.core.model import Notify, Term
+from mqmkit.core.phrases import first_few
 from mqmkit.formats import delimited, workbook
 from mqmkit.formats.base import InputFile
 from mqmkit.formats.columns import LANGUAGE, ROLES, Column, folded, headed, heading
 from mqmkit.formats.delimited import Row
 from mqmkit.formats.language_names import language_of
-from mqmkit.formats.reading import listed
 from mqmkit.formats.text import head_of, head_text
 
 _HEADINGS = {
@@ -112,7 +112,7 @@ def _terms(
         concepts.append(_Concept(columns, cells, source))
     statuses = {folded(concept.cell("status")) for concept in concepts} - _KEEP
     if unknown := sorted(status for status in statuses if not (_ALLOWED.search(status) or _FORBIDDEN.search(status))):
-        notify(f"{where}: terms with the status {listed(unknown)} count as allowed; write forbidden to ban one")
+        notify(f"{where}: terms with the status {first_few(unknown)} count as allowed; write forbidden to ban one")
     allowed = {word for concept in concepts if not concept.bans for word in concept.words.items()}
     for concept in concepts:
         yield from concept.terms(allowed)

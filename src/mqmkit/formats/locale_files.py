@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import primary
 from mqmkit.core.model import Notify, Record, Segment, Translation
+from mqmkit.core.phrases import first_few
 from mqmkit.formats.base import Format, InputFile, ReadOptions
 from mqmkit.formats.language_names import in_path
-from mqmkit.formats.reading import listed
 from mqmkit.formats.text import head_text, open_text, whole_text
 
 _Key = tuple[str, ...]
@@ -64,7 +64,7 @@ def load(file: InputFile, options: ReadOptions, notify: Notify) -> Strings:
                 repeated.append(name)
             entries[name] = entry
     if repeated:
-        notify(f"{file.name}: keys that occur twice, of which the last counts: {listed(repeated)}")
+        notify(f"{file.name}: keys that occur twice, of which the last counts: {first_few(repeated)}")
     return Strings(file, language, entries, notes)
 
 
@@ -102,9 +102,9 @@ def aligned(
         )
         yield Translation(segment, entry.text if entry else "", target_lang=language)
     if missing:
-        notify(f"{name}: missing keys ({len(missing):,} of {len(sources):,}): {listed(missing)}")
+        notify(f"{name}: missing keys ({len(missing):,} of {len(sources):,}): {first_few(missing)}")
     if extra:
-        notify(f"{name}: passed over keys that {source.file.name} lacks ({len(extra):,}): {listed(extra)}")
+        notify(f"{name}: passed over keys that {source.file.name} lacks ({len(extra):,}): {first_few(extra)}")
 
 
 def _has_form(language: str, form: str) -> bool:

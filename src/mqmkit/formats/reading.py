@@ -1,13 +1,14 @@
 """What several readers share: ids for segments that have none, and the choice of one language."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import fits, normalise
 from mqmkit.core.model import Translation
+from mqmkit.core.phrases import first_few
 
 
 class Ids:
@@ -40,7 +41,7 @@ def chosen_languages(present: Iterable[str], wanted: str, where: str) -> dict[st
         return dict.fromkeys(("", *declared), wanted)
     if chosen := [tag for tag in declared if tag == wanted] or [tag for tag in declared if fits(wanted, tag)]:
         return {"": wanted} | {tag: tag for tag in chosen}
-    raise InputError(f"{where}: there is no {wanted} text, only {listed(declared, 30)}; name one with --target-lang")
+    raise InputError(f"{where}: there is no {wanted} text, only {first_few(declared, 30)}; name one with --target-lang")
 
 
 def only_chosen(items: Iterable[Translation], chosen: Mapping[str, str]) -> Iterator[Translation]:
@@ -52,10 +53,6 @@ def in_language(read: Callable[[], Iterable[Translation]], wanted: str | None, w
         yield from only_chosen(read(), chosen_languages((item.target_lang for item in read()), wanted, where))
     else:
         yield from read()
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def counted(counts: Counter[str]) -> str:

@@ -21,13 +21,14 @@ from mqmkit.core import limits
 from mqmkit.core import responses as words
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import MAIN, Issue, Mode, Notify, Rating, Record, Translation, Unfinished
+from mqmkit.core.phrases import first_few
 from mqmkit.core.profile_xml import parse_profile, profile_to_xml
 from mqmkit.core.responses import Response, issue_id
 from mqmkit.core.scoring import is_error
 from mqmkit.formats import workbook
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
 from mqmkit.formats.delimited import Row
-from mqmkit.formats.reading import in_language, listed
+from mqmkit.formats.reading import in_language
 
 _CELL = 30_000  # characters; Excel holds 32,767
 _LEAD = "z"  # so that no cell starts like a number or a formula
@@ -196,9 +197,9 @@ def _answered(
         if own.response or own.comment or own.decision:
             raise InputError(f"{file.name}, {own.row}: the workbook has no issue {name!r}; put the row's id back")
     if missing:
-        notify(f"{file.name}: the rows of {listed(missing)} were deleted; these issues still count")
+        notify(f"{file.name}: the rows of {first_few(missing)} were deleted; these issues still count")
     if retyped:
-        notify(f"{file.name}: the type or severity of {listed(retyped)} was retyped; only a decision changes a mark")
+        notify(f"{file.name}: the type or severity of {first_few(retyped)} was retyped; only a decision changes a mark")
 
 
 def _answers(file: InputFile, decisions: list[str]) -> dict[str, _Answer]:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import normalise
 from mqmkit.core.model import Notify, Segment, Translation
+from mqmkit.core.phrases import first_few
 from mqmkit.formats.base import InputFile
 from mqmkit.formats.columns import Table
 from mqmkit.formats.delimited import unguarded
 from mqmkit.formats.language_names import language_of
-from mqmkit.formats.reading import Ids, listed
+from mqmkit.formats.reading import Ids
 
 OWN_HEADER = "mqm_state"  # tells a table that mqmkit wrote, whose apostrophes are not text
 
@@ -71,7 +72,7 @@ def translations(
             named = f"{system} {column.system}".strip() if system else column.system
             yield Translation(segment, cells[column.at], named, column.language or target_lang)
     if sourceless:
-        notify(f"{where}: passed over rows with no source text, on line {listed(sourceless)}")
+        notify(f"{where}: passed over rows with no source text, on line {first_few(sourceless)}")
 
 
 def column_of(table: Table, role: str) -> Callable[[list[str]], str]:

@@ -10,11 +10,12 @@ from typing import Any
 from mqmkit.core import limits
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Notify, Translation
+from mqmkit.core.phrases import first_few
 from mqmkit.formats import tables
 from mqmkit.formats.base import Format, InputFile, ReadOptions
 from mqmkit.formats.columns import NoColumnsError, Table, find_table
 from mqmkit.formats.delimited import Row
-from mqmkit.formats.reading import in_language, listed
+from mqmkit.formats.reading import in_language
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _CELLS = 30_000_000  # a sheet is held as a full grid, at 32 bytes a cell
@@ -45,7 +46,7 @@ def _translations(file: InputFile, options: ReadOptions, notify: Notify) -> Iter
     if not found:
         raise next(iter(refused.values()), NoColumnsError(f"{file.name}: there are no rows; check the file"))
     if refused:
-        notify(f"{file.name}: passed over sheets with no source and target columns: {listed(list(refused))}")
+        notify(f"{file.name}: passed over sheets with no source and target columns: {first_few(list(refused))}")
     for name, table in found.items():
         notify(f"{file.name}, sheet {name}: {table.describe()}")
         yield from tables.translations(table, file, notify, name, doc=name if len(found) > 1 else "")
@@ -64,11 +65,11 @@ def sheets(file: InputFile, wanted: str | None, notify: Notify) -> list[tuple[st
                 chosen = [name for name in names if name.casefold().strip() == wanted.casefold().strip()]
                 chosen = chosen or [name for number, name in enumerate(names, 1) if str(number) == wanted]
                 if not chosen:
-                    raise InputError(f"{file.name}: there is no sheet {wanted!r}; give --sheet {listed(names, 30)}")
+                    raise InputError(f"{file.name}: there is no sheet {wanted!r}; give --sheet {first_few(names, 30)}")
             else:
                 chosen = [sheet.name for sheet in about if sheet.visible == SheetVisibleEnum.Visible]
                 if hidden := [name for name in names if name not in chosen]:
-                    notify(f"{file.name}: passed over hidden sheets: {listed(hidden)}; --sheet reads one")
+                    notify(f"{file.name}: passed over hidden sheets: {first_few(hidden)}; --sheet reads one")
             loaded = [(name, book.get_sheet_by_name(name, load_merged_cells=False)) for name in chosen]
             return [(name, _rows(sheet)) for name, sheet in loaded if sheet.height]
     except PasswordError:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from mqmkit.analysis.agreement import RELIABLE, Agreement, Estimate, Kappas, PairEstimate
 from mqmkit.analysis.disagreements import Question
+from mqmkit.core.phrases import plural
 from mqmkit.reports.charts import Chart, Dots
 from mqmkit.reports.grids import Grid, Value, between, figure, footer, grid_text, percent
-from mqmkit.reports.terminal import plural, styled, table, visible
+from mqmkit.reports.terminal import styled, table, visible
 
 TITLES: dict[Question, str] = {
     "any_error": "Any error",

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from mqmkit.analysis.comparison import SIGNIFICANCE, Comparison, Difference, Ranking
+from mqmkit.core.phrases import plural
 from mqmkit.reports.charts import Chart, Dots
 from mqmkit.reports.grids import Grid, between, figure, footer
-from mqmkit.reports.terminal import plural, styled, table, visible
+from mqmkit.reports.terminal import styled, table, visible
 
 _PENALTY = "Penalty per segment"
 _DIGITS = {_PENALTY: 3, "Low": 3, "High": 3, "Difference": 3, "p": 4, "p, Holm": 4}

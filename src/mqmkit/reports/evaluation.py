@@ -1,9 +1,10 @@
 """A marker's precision, recall and thresholds as a table, as charts, and in brief for the terminal."""
 
 from mqmkit.analysis.evaluation import ENOUGH_FINDINGS, Evaluation
+from mqmkit.core.phrases import plural
 from mqmkit.reports.charts import Bars, Chart
 from mqmkit.reports.grids import Grid, figure, footer, percent
-from mqmkit.reports.terminal import plural, styled, table, visible
+from mqmkit.reports.terminal import styled, table, visible
 
 _TYPES = 15  # how many the terminal shows
 

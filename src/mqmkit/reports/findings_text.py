@@ -1,8 +1,9 @@
 """A finding and the gate's decision in words, for the terminal and for CI servers."""
 
 from mqmkit.analysis.gate import Finding, Gate
+from mqmkit.core.phrases import plural
 from mqmkit.reports.highlights import quoted, runs
-from mqmkit.reports.terminal import plural, styled, visible
+from mqmkit.reports.terminal import styled, visible
 
 _LISTED = 50
 

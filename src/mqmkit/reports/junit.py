@@ -8,9 +8,10 @@ from lxml import etree
 
 from mqmkit.analysis.gate import VERDICT, Finding, Gate
 from mqmkit.analysis.scorecard import Scorecard
+from mqmkit.core.phrases import plural
 from mqmkit.reports.base import Report
 from mqmkit.reports.findings_text import details, place, reason, title
-from mqmkit.reports.terminal import plural, points, visible
+from mqmkit.reports.terminal import points, visible
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

@@ -9,9 +9,9 @@ import regex
 
 from mqmkit.analysis.scorecard import Scorecard, Totals
 from mqmkit.core.model import DEFAULT_SYSTEM
+from mqmkit.core.phrases import plural
 from mqmkit.reports.base import Block, Report
 from mqmkit.reports.scorecard_text import notes
-from mqmkit.reports.terminal import plural
 
 STATES = {
     "reviewed": "reviewed",

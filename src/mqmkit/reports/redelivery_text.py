@@ -1,7 +1,8 @@
 """What a redelivery changed, in words."""
 
 from mqmkit.analysis.redelivery import OUTCOMES, EarlierError, Redelivery
-from mqmkit.reports.terminal import plural, table, visible
+from mqmkit.core.phrases import plural
+from mqmkit.reports.terminal import table, visible
 
 _LISTED = 30
 

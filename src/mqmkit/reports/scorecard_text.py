@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from mqmkit.analysis.scorecard import SMALL_SAMPLE, Scorecard, Totals
 from mqmkit.core.marking import Run, Usage
+from mqmkit.core.phrases import plural
 from mqmkit.core.profile import Profile
-from mqmkit.reports.terminal import plural, points, styled, table, visible
+from mqmkit.reports.terminal import points, styled, table, visible
 
 _VERDICT_STYLES = {"pass": "green", "fail": "red", "incomplete": "yellow"}
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from mqmkit.analysis.statistics import Counts, Statistics, TypeCount
+from mqmkit.core.phrases import plural
 from mqmkit.reports.charts import Bars, Chart
 from mqmkit.reports.grids import Grid, Value, figure, footer, grid_text, percent
-from mqmkit.reports.terminal import plural, styled
+from mqmkit.reports.terminal import styled
 
 _RATE = "Per 1,000 words"
 _DIGITS = {_RATE: 1, "Per rating": 2}

@@ -19,10 +19,6 @@ def styled(text: str, style: str, colour: bool) -> str:
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour and text else text
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def points(value: float) -> str:
     return f"{value:,.2f}".rstrip("0").rstrip(".")
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from mqmkit.core.errors import ConflictError, InputError, MqmkitError, NotFoundError
 from mqmkit.core.marking import Run
+from mqmkit.core.phrases import plural
 from mqmkit.core.workflow import ClosedError, Event, Rule, Trigger
-from mqmkit.reports.terminal import plural
 from mqmkit.services.background import Background
 from mqmkit.services.workflow import step_name
 from mqmkit.services.workspace import project_by_id

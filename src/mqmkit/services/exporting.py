@@ -12,11 +12,11 @@ from mqmkit.analysis.gate import Gate
 from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Notify, Translation
+from mqmkit.core.phrases import first_few
 from mqmkit.core.scratch import scratch_folder
 from mqmkit.formats import corrected as correcting
 from mqmkit.formats.base import Export, Format, Original
 from mqmkit.formats.project_file import FORMAT as PROJECT_FILE
-from mqmkit.formats.reading import listed
 from mqmkit.formats.table import WRITABLE, writer_for
 from mqmkit.formats.xml import MARKABLE, write_marked
 from mqmkit.reports.base import Kind
@@ -201,7 +201,7 @@ def _write_zip(
             archive.write(scratch, name)
     if others := sorted(positions.keys() - {own.name for own in marked}):
         which = "XLIFF and PO files can be corrected in place" if corrected else "XLIFF files can hold their marks"
-        export.notify(f"Only {which}, so the zip leaves out {listed(others)}.")
+        export.notify(f"Only {which}, so the zip leaves out {first_few(others)}.")
 
 
 def _member_names(names: Sequence[str]) -> list[str]:

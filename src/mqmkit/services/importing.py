@@ -11,6 +11,7 @@ from mqmkit.core import limits
 from mqmkit.core.errors import InputError, MqmkitError
 from mqmkit.core.model import DEFAULT_SYSTEM, MAIN, Mode, Notify, Rating, Translation, Unfinished
 from mqmkit.core.options import InputOptions, listed
+from mqmkit.core.phrases import first_few
 from mqmkit.core.profile import Profile
 from mqmkit.core.profile_xml import DEFAULT_PROFILE, profile_hash, shipped
 from mqmkit.core.scoring import scored
@@ -129,8 +130,7 @@ def import_delivery(
             purge(store, project_id)
         raise
     if added := intake.added_types:
-        more = f" and {len(added) - 12} more" if len(added) > 12 else ""
-        notify(f"Types that the profile {project.profile.name} lacks were added: {', '.join(added[:12])}{more}.")
+        notify(f"Types that the profile {project.profile.name} lacks were added: {first_few(added, 12)}.")
     return project
 
 

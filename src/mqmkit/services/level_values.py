@@ -8,9 +8,9 @@ from typing import Any, Literal
 from mqmkit.core.errors import InputError
 from mqmkit.core.marking import MarkOptions
 from mqmkit.core.model import Record, Term
+from mqmkit.core.phrases import plural
 from mqmkit.core.profile_xml import parse_profile, profile_to_xml
 from mqmkit.formats.base import CATALOG_NAME
-from mqmkit.reports.terminal import plural
 from mqmkit.services.children import Reporter
 from mqmkit.services.clients import checked_name
 from mqmkit.services.marker_choice import MarkerChoice, described, marker_from

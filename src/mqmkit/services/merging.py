@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import MAIN, Notify, Rating, Translation
+from mqmkit.core.phrases import first_few
 from mqmkit.formats.project_file import is_project_file
 from mqmkit.services.editing import rewrite
 from mqmkit.services.inputs import Opened, open_input
@@ -35,8 +36,8 @@ class Merged:
     def summary(self) -> str:
         text = f"{self.taken:,} taken into {', '.join(self.layers) or 'no layer'}, {self.unchanged:,} already there."
         if self.conflicts:
-            shown = ", ".join(self.conflicts[:10]) + (", …" if len(self.conflicts) > 10 else "")
-            text += f" {len(self.conflicts):,} not taken, since they were reviewed differently here: {shown}."
+            text += f" {len(self.conflicts):,} not taken, since they were reviewed differently here: "
+            text += f"{first_few(self.conflicts, 10)}."
         return text
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from mqmkit.core.marking import WHOLE, MarkOptions, Run
 from mqmkit.core.model import MAIN, Record
-from mqmkit.reports.terminal import plural
+from mqmkit.core.phrases import plural
 from mqmkit.services import runs
 from mqmkit.services.marker_choice import described, host_of
 from mqmkit.store.database import Store

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Literal
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Mode, Record, Translation, Unfinished
 from mqmkit.core.options import ImportOptions, checked
+from mqmkit.core.phrases import clipped
 from mqmkit.formats.base import InputFile
 from mqmkit.services.children import Reporter
 from mqmkit.services.importing import read_options
@@ -130,7 +131,7 @@ def _sample(plan: Plan, paths: list[Path]) -> Sample:
     from mqmkit.formats.writing import spelled
 
     def short(text: str) -> str:
-        return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"
+        return clipped(text, _SHOWN_CHARACTERS)
 
     def row(own: Translation) -> PreviewRow:
         segment = own.segment

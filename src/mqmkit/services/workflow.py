@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from mqmkit.core.errors import ConflictError, InputError
+from mqmkit.core.phrases import plural
 from mqmkit.core.workflow import Move, Workflow
-from mqmkit.reports.terminal import plural
 from mqmkit.store import events, proposals, runs, workflows
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project

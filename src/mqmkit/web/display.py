@@ -9,9 +9,10 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from mqmkit.core.model import CODE, Issue, Side, Translation
+from mqmkit.core.phrases import plural
 from mqmkit.core.scoring import is_error
 from mqmkit.reports.scorecard_text import usage_text
-from mqmkit.reports.terminal import plural, points
+from mqmkit.reports.terminal import points
 from mqmkit.reports.tones import severity_ranks
 from mqmkit.services.marker_choice import described
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from mqmkit.core.phrases import clipped
 from mqmkit.markers.base import RunIncomplete, RunStopped
 from mqmkit.markers.llm.endpoint import Endpoint
 
@@ -63,7 +64,7 @@ def one_line(text: str, key: str | None = None) -> str:
     """A server's words, fit for a log: short, printable, and without the key, whole or partly starred out."""
     text = re.sub(r"(?<!\S)\S*\*{4}\S*", "[key]", (text.replace(key, "[key]") if key else text)[:2000])
     text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
-    return text if len(text) <= 240 else text[:239] + "…"
+    return clipped(text, 240)
 
 
 def _said(body: str, key: str | None) -> str:

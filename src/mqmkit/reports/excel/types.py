@@ -7,13 +7,13 @@ from xlsxwriter.utility import xl_col_to_name
 
 from mqmkit.analysis.scorecard import Totals
 from mqmkit.core.errors import InputError
+from mqmkit.core.phrases import plural
 from mqmkit.core.profile import CRITICAL
 from mqmkit.core.scoring import type_penalty
 from mqmkit.reports.base import Report
 from mqmkit.reports.excel.book import ROWS, Book, Formula, Sheet, Value, cell
 from mqmkit.reports.excel.profile import Cells
 from mqmkit.reports.naming import name_of
-from mqmkit.reports.terminal import plural
 
 if TYPE_CHECKING:
     from mqmkit.reports.excel.lists import Issues

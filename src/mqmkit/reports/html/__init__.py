@@ -12,13 +12,14 @@ from jinja2 import Environment, StrictUndefined
 from mqmkit.analysis.redelivery import OUTCOMES
 from mqmkit.analysis.scorecard import Totals
 from mqmkit.core.model import DEFAULT_SYSTEM
+from mqmkit.core.phrases import plural
 from mqmkit.core.profile import KUDOS as KUDOS
 from mqmkit.reports import naming, redelivery_text
 from mqmkit.reports.base import Entry, Report
 from mqmkit.reports.grids import figure
 from mqmkit.reports.highlights import quoted, runs
 from mqmkit.reports.scorecard_text import grounds
-from mqmkit.reports.terminal import plural, points
+from mqmkit.reports.terminal import points
 from mqmkit.reports.tones import severity_ranks
 
 LISTED = 500  # translations with their issues; also the rows of any other table

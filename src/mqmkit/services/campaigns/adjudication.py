@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from mqmkit.analysis.consensus import Group, groups_of
 from mqmkit.core.errors import ConflictError, InputError, NotFoundError
 from mqmkit.core.model import MAIN, Issue, Rating, Translation, Unfinished
+from mqmkit.core.phrases import plural
 from mqmkit.core.profile import Profile
-from mqmkit.reports.terminal import plural
 from mqmkit.services import editing, review
 from mqmkit.services.campaigns.extras import blinded
 from mqmkit.services.campaigns.managing import set_stage

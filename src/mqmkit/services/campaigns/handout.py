@@ -10,8 +10,8 @@ from mqmkit.core.campaign import Annotator, Campaign, Item, desk_layer
 from mqmkit.core.errors import ConflictError
 from mqmkit.core.languages import fits
 from mqmkit.core.model import MAIN, Issue, Notify, Rating, Translation
+from mqmkit.core.phrases import plural
 from mqmkit.core.spans import carry
-from mqmkit.reports.terminal import plural
 from mqmkit.services import editing
 from mqmkit.services.campaigns.desks import campaign_of, desk_of, seat_of
 from mqmkit.services.campaigns.extras import Slot, blinded, laid_out, planted

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Translation
+from mqmkit.core.phrases import plural
 from mqmkit.core.proposal import Proposal
 from mqmkit.core.responses import AGREE, DISAGREE, KEEP, REMOVE, Response
 from mqmkit.core.scoring import is_error
-from mqmkit.reports.terminal import plural
 from mqmkit.services.children import Reporter
 from mqmkit.services.disputes.cases import mark_in, within
 from mqmkit.services.disputes.proposing import join, open_twin, said

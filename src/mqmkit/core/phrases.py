@@ -1,0 +1,17 @@
+"""Counts, lists and excerpts, as messages give them."""
+
+from collections.abc import Sequence
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def first_few(names: Sequence[str], most: int = 5) -> str:
+    """`a, b and 3 more`."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def clipped(text: str, most: int) -> str:
+    """At most so many characters, the ellipsis among them."""
+    return text if len(text) <= most else text[: most - 1] + "…"
