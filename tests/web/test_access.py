@@ -9,11 +9,11 @@ from fastapi import APIRouter
 from mqmkit.core.team import Role
 from mqmkit.services import access
 from mqmkit.services.clients import client_named
-from mqmkit.web.app import routers
+from mqmkit.web.app import ROUTERS
 from mqmkit.web.calls import Entering, rule_of
 from tests.web.helpers import REVIEWED, ok
 
-ROUTES = [route for router in routers() for route in router.routes]
+ROUTES = [route for router in ROUTERS for route in router.routes]
 
 
 def test_a_translator_sees_their_part_and_changes_nothing(make_project, client_as):

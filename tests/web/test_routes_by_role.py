@@ -15,7 +15,7 @@ from mqmkit.services.clients import client_named
 from mqmkit.services.level_values import Given
 from mqmkit.services.remit import reviewer_remit
 from mqmkit.services.workspace import project_by_id
-from mqmkit.web.app import routers
+from mqmkit.web.app import ROUTERS
 from tests.building import mark, stored
 from tests.web.helpers import REVIEWED
 
@@ -41,7 +41,7 @@ RULES = rules()
 
 
 def test_every_route_has_a_rule_and_every_rule_a_route():
-    served = {(method, route.path) for router in routers() for route in router.routes for method in route.methods}
+    served = {(method, route.path) for router in ROUTERS for route in router.routes for method in route.methods}
     lacking = [
         f"ROLE  {method} {path.replace('/projects/{project_id}', 'P')}" for method, path in served - RULES.keys()
     ]

@@ -11,8 +11,7 @@ from mqmkit.core.options import Names, WorkspaceOptions, checked, listed
 from mqmkit.services.campaigns import adjudication, links, managing, progress, samples, training
 from mqmkit.services.campaigns.adjudication import Accepted, Case, Waiting
 from mqmkit.services.campaigns.progress import Status
-from mqmkit.services.importing import local_user
-from mqmkit.services.workspace import open_workspace, project_named
+from mqmkit.services.workspace import local_user, open_workspace, project_named
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 

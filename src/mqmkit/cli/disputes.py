@@ -20,9 +20,9 @@ from mqmkit.reports.terminal import local_time, table, visible
 from mqmkit.services import grid
 from mqmkit.services.disputes import cases, deciding, impact, proposing, responses
 from mqmkit.services.disputes.cases import Case
-from mqmkit.services.importing import local_user
 from mqmkit.services.remit import Remit, reviewer_remit
 from mqmkit.services.views import view_of
+from mqmkit.services.workspace import local_user
 from mqmkit.store.database import Store
 
 disputes = group(

@@ -11,7 +11,7 @@ from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.phrases import plural
 from mqmkit.reports.terminal import local_time, table
 from mqmkit.services import editing
-from mqmkit.services.importing import local_user
+from mqmkit.services.workspace import local_user
 
 
 def history(

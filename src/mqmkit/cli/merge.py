@@ -11,8 +11,7 @@ from mqmkit.cli.workspace import opened
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.reports.terminal import visible
 from mqmkit.services import merging
-from mqmkit.services.importing import local_user
-from mqmkit.services.workspace import project_named
+from mqmkit.services.workspace import local_user, project_named
 
 
 def merge(

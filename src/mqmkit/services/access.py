@@ -11,10 +11,9 @@ from mqmkit.core.workflow import ClosedError
 from mqmkit.services import clients
 from mqmkit.services.campaigns.desks import unnamed
 from mqmkit.services.campaigns.links import holder_of
-from mqmkit.services.importing import local_user
 from mqmkit.services.signing_in import user_with
 from mqmkit.services.users import covers, parts_of
-from mqmkit.services.workspace import all_projects, project_by_id
+from mqmkit.services.workspace import all_projects, local_user, project_by_id
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 

@@ -24,8 +24,7 @@ from mqmkit.reports.table import REPORTS
 from mqmkit.services.inputs import Opened
 from mqmkit.services.reporting import report_of
 from mqmkit.services.views import View, view_of, viewed
-from mqmkit.services.writing import atomically as atomically
-from mqmkit.services.writing import require_writable as require_writable
+from mqmkit.services.writing import atomically, require_writable
 from mqmkit.store import projects, translations
 from mqmkit.store.database import Store
 from mqmkit.store.positions import chunks

@@ -1,6 +1,5 @@
 """Import a delivery: in short transactions into a hidden project, which appears whole or not at all."""
 
-import getpass
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
@@ -18,7 +17,7 @@ from mqmkit.core.scoring import scored
 from mqmkit.formats.base import CATALOG_NAME, Delivery, InputFile, ReadOptions
 from mqmkit.services.intake import Intake, place_of
 from mqmkit.services.profiles import load_profile, read_profile
-from mqmkit.services.workspace import purge, sweep
+from mqmkit.services.workspace import local_user, purge, sweep
 from mqmkit.store import events, history, projects, ratings, translations
 from mqmkit.store.database import Store, refresh_statistics
 from mqmkit.store.positions import chunks
@@ -26,13 +25,6 @@ from mqmkit.store.projects import DEFAULT_CLIENT, LayerKind, Project, Settings
 
 _PART_BYTES = 1 << 21
 _BATCH = 2000
-
-
-def local_user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return "user"
 
 
 def read_options(options: InputOptions) -> ReadOptions:

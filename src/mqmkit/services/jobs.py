@@ -14,12 +14,11 @@ from mqmkit.core.options import CheckOptions, ImportOptions
 from mqmkit.services import gating, glossaries, marking
 from mqmkit.services.batches import Progress
 from mqmkit.services.editing import recalculate
-from mqmkit.services.importing import local_user
 from mqmkit.services.inputs import Opened
 from mqmkit.services.new_project import store_files
 from mqmkit.services.scoring import require_sources, scorecard
 from mqmkit.services.views import View, view_of
-from mqmkit.services.workspace import project_by_id, project_named
+from mqmkit.services.workspace import local_user, project_by_id, project_named
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 

@@ -18,10 +18,9 @@ from mqmkit.markers import table
 from mqmkit.markers.base import ReplyCache, RunStopped, Setup
 from mqmkit.services.batches import Progress
 from mqmkit.services.crew import crew_for
-from mqmkit.services.importing import local_user
 from mqmkit.services.inputs import Opened
 from mqmkit.services.runs import begin_run, execute_run, to_mark
-from mqmkit.services.workspace import change_settings
+from mqmkit.services.workspace import change_settings, local_user
 from mqmkit.store.database import Store
 from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project

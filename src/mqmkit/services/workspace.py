@@ -1,6 +1,7 @@
 """Open the user's workspace, and find, change and delete its projects."""
 
 import difflib
+import getpass
 import os
 import time
 from contextlib import suppress
@@ -40,6 +41,13 @@ def sweep(store: Store) -> None:
             abandoned = projects.hidden_since(db, time.time() - ABANDONED)
         for project_id in abandoned:
             purge(store, project_id)
+
+
+def local_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "user"
 
 
 def all_projects(store: Store) -> list[Project]:

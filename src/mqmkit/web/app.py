@@ -4,9 +4,8 @@ import logging
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
@@ -18,28 +17,35 @@ from mqmkit.services.background import Background
 from mqmkit.services.signing_in import TooManyAttemptsError
 from mqmkit.services.uploads import Uploads
 from mqmkit.store.database import Store, StoreError
+from mqmkit.web import campaigns, disputes, editor, team
+from mqmkit.web.analysis import pages as analysis_pages
+from mqmkit.web.analysis import routes as analysis_routes
 from mqmkit.web.calls import rule_of
 from mqmkit.web.guard import Guard
 from mqmkit.web.responses import Json, refusal
+from mqmkit.web.routes import dashboard, docs, downloads, history, imports, merging, profiles, projects, quality
 from mqmkit.web.site import Site
 
 # In the order in which they are tried: /projects/new comes before /projects/{project_id}.
-ROUTERS = (
-    "mqmkit.web.routes.imports",
-    "mqmkit.web.routes.projects",
-    "mqmkit.web.routes.dashboard",
-    "mqmkit.web.editor",
-    "mqmkit.web.disputes",
-    "mqmkit.web.routes.quality",
-    "mqmkit.web.analysis.pages",
-    "mqmkit.web.analysis.routes",
-    "mqmkit.web.campaigns",
-    "mqmkit.web.routes.history",
-    "mqmkit.web.routes.downloads",
-    "mqmkit.web.routes.merging",
-    "mqmkit.web.routes.profiles",
-    "mqmkit.web.team",
-    "mqmkit.web.routes.docs",
+ROUTERS = tuple(
+    module.router
+    for module in (
+        imports,
+        projects,
+        dashboard,
+        editor,
+        disputes,
+        quality,
+        analysis_pages,
+        analysis_routes,
+        campaigns,
+        history,
+        downloads,
+        merging,
+        profiles,
+        team,
+        docs,
+    )
 )
 _STATUS = (
     (ForbiddenError, 403),
@@ -49,10 +55,6 @@ _STATUS = (
     (InputError, 400),
     (MqmkitError, 503),
 )
-
-
-def routers() -> list[APIRouter]:
-    return [import_module(name).router for name in ROUTERS]
 
 
 def create_app(store: Store, secret: str | None, tickets: set[str] | None = None, url: str | None = None) -> FastAPI:
@@ -67,7 +69,7 @@ def create_app(store: Store, secret: str | None, tickets: set[str] | None = None
     app.state.background = Background(store)
     app.state.uploads = Uploads(app.state.background)
     public = set()
-    for router in routers():
+    for router in ROUTERS:
         public |= {
             getattr(route, "path", "") for route in router.routes if rule_of(route).permission is Permission.SIGN_IN
         }

@@ -6,13 +6,13 @@ import pytest
 
 from mqmkit.services.access import Permission
 from mqmkit.services.remit import reviewer_remit
-from mqmkit.web.app import routers
+from mqmkit.web.app import ROUTERS
 from mqmkit.web.calls import rule_of
 from tests.building import stored
 from tests.campaigns import SYSTEMS, WRONG, annotate, error, lessons, rows
 from tests.web.helpers import ok
 
-ROUTES = [route for router in routers() for route in router.routes]
+ROUTES = [route for router in ROUTERS for route in router.routes]
 MACHINE = [{"state": "machine", "issues": [{"type": WRONG, "severity": "minor", "author": "the-marker"}]}]
 SECRETS = [
     *SYSTEMS,

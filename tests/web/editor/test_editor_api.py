@@ -1,6 +1,6 @@
 import pytest
 
-from mqmkit.services.importing import local_user
+from mqmkit.services.workspace import local_user
 from tests.web.editor.rows import row
 
 MARK = {"type": "mistranslation", "severity": "major", "start": 0, "end": 3}

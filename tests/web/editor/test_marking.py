@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from mqmkit.services.importing import local_user
+from mqmkit.services.workspace import local_user
 from tests.web.editor.rows import found, rated, row
 
 
