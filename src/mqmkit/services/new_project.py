@@ -15,7 +15,7 @@ from mqmkit.formats.base import Delivery
 from mqmkit.markers.base import Setup
 from mqmkit.services import glossaries, levels, marking, redelivery
 from mqmkit.services.clients import checked_name, find_client
-from mqmkit.services.importing import import_delivery, open_files
+from mqmkit.services.importing import import_delivery, mode_for, open_files
 from mqmkit.services.inputs import default_name
 from mqmkit.services.level_values import SettingName
 from mqmkit.services.levels import IMPORT, Levels
@@ -83,7 +83,7 @@ def store_files(
     glossaries.glossary_in(options, notify)  # a bad one is refused before anything is stored
     with planned(store, paths, options, previous, notify) as plan:
         options, known, delivery = plan.options, plan.levels, plan.delivery
-        mode = options.get("mode") or delivery.mode or next((own.mode for own in delivery.files if own.mode), "mqm")
+        mode = mode_for(delivery, options)
         if marker := _marker(store, plan, choice, mode, notify):
             marking.validate(marker, Setup(plan.profile, marker, mode))
         name = options.get("name", default_name(paths, delivery))
