@@ -58,10 +58,17 @@ def temporary(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def a_day_later(temporary, monkeypatch):
-    """Only with temporary files of its own: the sweep would take other processes' for abandoned."""
-    now = time.time
-    return lambda: monkeypatch.setattr(time, "time", lambda: now() + scratch.ABANDONED + 60)
+def a_day_later(temporary, workspace):
+    def age():
+        then = time.time() - scratch.ABANDONED - 3700
+        for path in temporary.rglob("*"):
+            os.utime(path, (then, then))
+        scratch._sweep.cache_clear()
+        if workspace.exists():
+            with closing(sqlite3.connect(workspace)) as db, db:
+                db.execute("UPDATE projects SET created = ?", [then])
+
+    return age
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ import os
 import secrets
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -22,7 +21,8 @@ def new_scratch(parent: Path | None = None) -> Path:
     """
     folder = (parent or Path(tempfile.gettempdir())) / f"{_PREFIX}{secrets.token_hex(8)}"
     folder.mkdir(mode=0o777 if parent and os.name == "nt" else 0o700)
-    _sweep(folder.parent, int(time.time() // 3600))
+    now = folder.stat().st_mtime  # by the disk's clock, which on a network share is not ours
+    _sweep(folder.parent, now - now % 3600)
     return folder
 
 
@@ -36,10 +36,10 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
 
 
 @cache
-def _sweep(parent: Path, hour: int) -> None:
+def _sweep(parent: Path, hour: float) -> None:
     """Once an hour at most, as a folder of temporary files can be long."""
     with suppress(OSError):
         for folder in parent.glob(f"{_PREFIX}*"):
             with suppress(OSError):  # it is another user's, or just being removed
-                if time.time() - max(own.stat().st_mtime for own in (folder, *folder.iterdir())) > ABANDONED:
+                if hour - max(own.stat().st_mtime for own in (folder, *folder.iterdir())) > ABANDONED:
                     shutil.rmtree(folder)
