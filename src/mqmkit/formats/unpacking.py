@@ -30,9 +30,10 @@ _DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImpleme
 @contextmanager
 def refusing_damage(name: str, *more: type[Exception]) -> Iterator[None]:
     """What the decompressors raise becomes bad input. A fault of the machine, such as a full disk, does not."""
+    caught: tuple[type[Exception], ...] = (*_DAMAGED, *more, OSError)
     try:
         yield
-    except (*_DAMAGED, *more, OSError) as error:
+    except caught as error:
         if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
             raise
         raise InputError(f"{name}: damaged or cut off ({error}); get a new copy of it") from None

@@ -86,7 +86,7 @@ class _Query:
         if state == "todo":
             return self.in_scope & ~equals(rows["state"], "reviewed")
         found = self.in_scope & equals(rows["state"], state)
-        return found if state == "reviewed" else found & (rows["empty"] == 0)  # as the scorecard counts them
+        return found if state == "reviewed" else found & ~rows["empty"].astype(bool)  # as the scorecard counts them
 
     def part(self) -> Mask:
         """The rows of the chosen system, language and document."""

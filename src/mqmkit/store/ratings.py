@@ -83,7 +83,7 @@ def save(
 ) -> list[Rating]:
     """Replace ratings of one layer, each given as position, before and after. Returns them as stored."""
     positions = [position for position, _, _ in edits]
-    last = dict(run_at(db, _DROP_RATINGS, ratings, project_id, positions, [layer]).all())
+    last: dict[int, int] = dict(run_at(db, _DROP_RATINGS, ratings, project_id, positions, [layer]).all())
     if last:
         run_at(db, _DROP_ISSUES, issues, project_id, positions, [layer])
     stored = [
