@@ -1,5 +1,7 @@
 """The neutral vocabulary of the local markers, the issue types of ITS 2.0, and how a profile receives it."""
 
+from functools import lru_cache
+
 from mqmkit.core.profile import CRITICAL, IssueType, Profile
 
 OTHER = "Other"
@@ -53,11 +55,14 @@ def type_for(profile: Profile, kind: str) -> str:
 def kind_for(profile: Profile, node: IssueType) -> str:
     """The kind nearest to a type, for formats that know only the kinds."""
     for above in reversed(profile.lineage(node.path)):
-        name = above.name.casefold()
-        named = [kind for kind, names in KINDS.items() if name in (kind, *(n.casefold() for n in names[:1]))]
-        if kinds := named or above.its:
+        if kinds := _named(above.name.casefold()) or above.its:
             return kinds[0]
     return "other"
+
+
+@lru_cache(maxsize=4096)
+def _named(name: str) -> tuple[str, ...]:
+    return tuple(kind for kind, names in KINDS.items() if name in (kind, *(n.casefold() for n in names[:1])))
 
 
 def severity_for(profile: Profile, severity: str) -> str:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import regex
@@ -46,7 +47,18 @@ def tokens(text: str) -> list[Token]:
 
 
 def words(text: str) -> tuple[str, ...]:
+    """No token runs across a space, and what stands between two recurs, unless the script has hardly any."""
+    pieces = text.split()
+    if len(text) > 20 * len(pieces):
+        return _words(text)
+    return tuple(chain.from_iterable(map(_recurring_words, pieces)))
+
+
+def _words(text: str) -> tuple[str, ...]:
     return tuple(map(fold, _TOKEN.findall(text)))
+
+
+_recurring_words = lru_cache(maxsize=65536)(_words)
 
 
 def same_word(entry: str, word: str, language: str) -> bool:

@@ -41,7 +41,8 @@ def _reviews_in(store: Store, project: Project, is_own: bool) -> Iterator[Review
             for translation in block:
                 rating = translation.rating(layer)
                 marks = tuple(filter(is_error, rating.issues))
-                rejected = _rejected(rating, proposed.get(translation.position, ()))
+                earlier = proposed.get(translation.position, ())
+                rejected = _rejected(rating, earlier) if earlier or len(marks) < len(rating.issues) else ()
                 name = "" if is_own else project.name
                 yield Review(replace(translation, ratings=()), marks, rejected, project.profile, name)
 

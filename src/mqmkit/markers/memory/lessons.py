@@ -38,6 +38,7 @@ class Lessons:
         self, reviews: Sequence[Review], profile: Profile, project: Callable[[], Iterable[Translation]]
     ) -> None:
         self._profile = profile
+        self._rejected = {_facts(issue.rule, issue.comment) for review in reviews for issue in review.rejected}
 
         @cache
         def recall(source_lang: str, target_lang: str) -> Recall:
@@ -85,7 +86,7 @@ class Lessons:
         )
 
     def sifted(self, translation: Translation, outcome: Outcome) -> Outcome:
-        if not outcome.findings:
+        if not any(_facts(finding.rule, finding.reason) in self._rejected for finding in outcome.findings):
             return outcome
         echoes = list(self._recall(translation).echoes(translation))
         rejections = [echo for echo in echoes if echo.rejected]
@@ -127,12 +128,16 @@ def _is_rejected(group: Sequence[Echo]) -> bool:
     return any(echo.rejected and echo.likeness >= max(own.likeness for own in group) for echo in group)
 
 
-def _is_again(finding: Finding, echo: Echo) -> bool:
+def _facts(rule: str, reason: str) -> tuple[str, str] | None:
     """A rule's reason states the facts, such as which number changed, so a rejection covers only the same facts."""
+    return (rule, reason) if rule else None
+
+
+def _is_again(finding: Finding, echo: Echo) -> bool:
     issue = echo.issue
     if finding.side != issue.side or (finding.span is None) != (not echo.spans):
         return False
-    if (finding.rule or issue.rule) and (finding.rule, finding.reason) != (issue.rule, issue.comment):
+    if _facts(finding.rule, finding.reason) != _facts(issue.rule, issue.comment):
         return False
     span = finding.span
     return span is None or any(start <= span[0] and span[1] <= end for start, end in echo.spans)

@@ -13,6 +13,7 @@ _FEW = 30  # sources: with no more than these, shares say nothing
 _LETTERS = 4  # shorter words are mostly articles and prepositions
 
 
+@lru_cache(maxsize=65536)
 def _is_syllable(token: str) -> bool:
     return len(token) <= 3 and token[0] >= "\u0e00" and token[0].isalpha() and not "\u1e00" <= token[0] <= "\u1fff"
 
