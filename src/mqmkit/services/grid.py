@@ -82,11 +82,12 @@ class _Query:
         if state == "out_of_scope":
             return ~self.in_scope
         if state in ("empty", "stale"):
-            return self.in_scope & rows[state].astype(bool)
+            flagged: Mask = rows[state].astype(bool)
+            return self.in_scope & flagged
         if state == "todo":
             return self.in_scope & ~equals(rows["state"], "reviewed")
         found = self.in_scope & equals(rows["state"], state)
-        return found if state == "reviewed" else found & ~rows["empty"].astype(bool)  # as the scorecard counts them
+        return found if state == "reviewed" else found & (rows["empty"] == 0)  # as the scorecard counts them
 
     def part(self) -> Mask:
         """The rows of the chosen system, language and document."""

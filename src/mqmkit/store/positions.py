@@ -17,6 +17,7 @@ from sqlalchemy import (
     select,
     update,
 )
+from sqlalchemy.sql.dml import ReturningDelete
 
 from mqmkit.store.database import Db
 from mqmkit.store.tables import blocks
@@ -24,6 +25,7 @@ from mqmkit.store.workflows import require_open
 
 BLOCK = 512
 T = TypeVar("T")
+_Narrowable = Select[*tuple[Any, ...]] | Delete | ReturningDelete[*tuple[Any, ...]]
 _OWN = blocks.c.project_id == bindparam("project")
 _TOUCH = update(blocks).where(_OWN, blocks.c.number.in_(bindparam("numbers"))).values(revision=blocks.c.revision + 1)
 _REVISIONS = select(blocks.c.number, blocks.c.revision).where(_OWN).order_by(blocks.c.number)
@@ -45,7 +47,7 @@ def at(table: Table, project_id: int, positions: Sequence[int]) -> ColumnElement
 
 def run_at(
     db: Db,
-    statement: Select[*tuple[Any, ...]] | Delete,
+    statement: _Narrowable,
     table: Table,
     project_id: int,
     positions: Sequence[int],
@@ -64,7 +66,7 @@ def run_at(
 
 
 @lru_cache(maxsize=128)
-def _narrowed(statement: Select[*tuple[Any, ...]] | Delete, table: Table, *given: str) -> Executable:
+def _narrowed(statement: _Narrowable, table: Table, *given: str) -> Executable:
     own = table.c
     conditions: dict[str, Callable[[BindParameter[Any]], ColumnElement[bool]]] = {
         "project": lambda value: own.project_id == value,
