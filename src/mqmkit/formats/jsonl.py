@@ -73,7 +73,12 @@ class _Scoring(Record, frozen=True):
     profile_xml: str | None = None
 
 
+class _UsualLine(_Line, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
 _DECODER = msgspec.json.Decoder(_Line, strict=False)
+_USUAL = msgspec.json.Decoder(_UsualLine, strict=False)
 _KEYS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _ARRAY = re.compile(r"\s*\[\s*\{")
 _KNOWN = frozenset(_Line.__struct_fields__ + _Scoring.__struct_fields__)
@@ -167,7 +172,10 @@ def _objects(file: InputFile, options: ReadOptions) -> Generator[tuple[int, str,
 
 
 def _decoded(text: str) -> _Line:
-    values = _KEYS.decode(text)
+    try:
+        return _USUAL.decode(text)
+    except msgspec.ValidationError:
+        values = _KEYS.decode(text)
     if values.keys() <= _KNOWN:
         return _DECODER.decode(text)
     # Unknown keys are ignored, so "Source" or "targetLang" would be lost unnoticed.
