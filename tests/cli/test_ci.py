@@ -131,3 +131,13 @@ def test_junit_fails_just_when_the_command_does():
 def test_junit_tells_unrated_translations_as_an_error(good):
     mqmkit("score", good, "-o", "out.xml")
     assert etree.parse("out.xml").getroot().get("errors") == "1"
+
+
+def test_a_po_file_is_written_back_in_the_encoding_that_it_was_read_in():
+    header = 'msgid ""\nmsgstr "Language: ru\\nContent-Type: text/plain; charset=ISO-8859-1\\n"\n\n'
+    Path("ru.po").write_bytes(f'{header}msgid "Take 2 tablets."\nmsgstr "Примите 20 таблеток."\n'.encode("cp1251"))
+    check("ru.po", "--encoding", "cp1251", "-o", "checked.po")
+    api.write(api.read("ru.po", encoding="cp1251"), "written.po")
+    for name in ("checked.po", "written.po"):
+        assert "Примите 20 таблеток." in Path(name).read_text(encoding="utf-8")
+        assert [item.target for item in api.read(name)] == ["Примите 20 таблеток."]

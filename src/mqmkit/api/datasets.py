@@ -41,6 +41,7 @@ class Dataset(Sequence[Translation]):
     layers: tuple[str, ...]  # the ones that are scored
     files: Sequence[tuple[str, str, bytes]] = field(repr=False)  # each original's name, format and content
     paths: Sequence[Path] = field(repr=False)  # where they were read, which `write` never replaces
+    encoding: str | None = field(default=None, repr=False)  # of the files, if it was named
 
     def __len__(self) -> int:
         return len(self.translations)
@@ -75,7 +76,8 @@ def loaded(opened: Opened, project: Project, view: View, *, all_layers: bool = T
     with exporting.exported(opened.store, project, view, warn, all_layers=all_layers) as export:
         files = [(own.name, own.format, own.fetch().read_bytes()) for own in export.originals]
         paths = [path.resolve() for path in opened.paths]
-        return Dataset(list(export.translations()), view.profile, view.mode, view.unfinished, view.layers, files, paths)
+        items, encoding = list(export.translations()), project.settings.encoding
+        return Dataset(items, view.profile, view.mode, view.unfinished, view.layers, files, paths, encoding)
 
 
 @contextmanager
@@ -110,7 +112,7 @@ def _opened_dataset(dataset: Dataset, options: Any) -> Iterator[Opened]:
         for number, (name, format, content) in enumerate(dataset.files):
             (path := folder / str(number)).write_bytes(content)
             files.append(InputFile(name, path, format))
-        own: Any = {"mode": dataset.mode, "unfinished": dataset.unfinished, **options}
+        own: Any = {"mode": dataset.mode, "unfinished": dataset.unfinished, "encoding": dataset.encoding, **options}
         profile = None if "profile" in options else dataset.profile
         with opened_delivery(Delivery(files, dataset.translations), own, warn, dataset.paths, profile) as opened:
             project = opened.project

@@ -61,6 +61,7 @@ class Original:
     name: str
     format: str
     fetch: Callable[[], Path]  # puts its bytes in a scratch file that lasts as long as the export
+    encoding: str | None = None  # if the user named one
 
 
 @dataclass(frozen=True)

@@ -160,7 +160,7 @@ def write(export: Export, path: Path) -> None:
     files = {item.segment.file for item in export.translations()}
     with path.open("w", encoding="utf-8", newline="\n") as stream:
         if len(originals) == 1 and files == {originals[0].name}:
-            stream.writelines(_annotated(export, InputFile(originals[0].name, originals[0].fetch())))
+            stream.writelines(_annotated(export, originals[0]))
         else:
             stream.writelines(_made_anew(export))
 
@@ -170,10 +170,11 @@ def _marks(export: Export, item: Translation) -> list[str]:
     return [f"{_MARK}{described(item, issue)}\n" for issue in issues]
 
 
-def _annotated(export: Export, original: InputFile) -> Iterator[str]:
+def _annotated(export: Export, original: Original) -> Iterator[str]:
     """The user's own file, with a comment for each mark in place of those from an earlier check."""
     marks = {item.segment.line: _marks(export, item) for item in export.translations()}
-    with open_text(original, _encoding(original, None)) as stream:
+    file = InputFile(original.name, original.fetch())
+    with open_text(file, _encoding(file, original.encoding)) as stream:
         lines = list(stream)
     above = {
         entry.first_line: [mark for line in entry.lines.values() for mark in marks.get(line, ())]
@@ -193,7 +194,7 @@ def write_corrected(export: Export, original: Original, path: Path) -> None:
     """The user's own file with the corrections as its strings, in its encoding if that can hold them."""
     file = InputFile(original.name, original.fetch())
     corrections = {item.segment.line: item.correction or "" for item in export.translations()}
-    with open_text(file, _encoding(file, None), newline="") as stream:
+    with open_text(file, _encoding(file, original.encoding), newline="") as stream:
         lines, encoding = list(stream), stream.encoding
     for number, text in corrections.items():
         first = lines[number - 1]

@@ -112,7 +112,10 @@ def exported(
 
         with store.read() as db:
             files = projects.file_formats(db, project.id)
-        originals = [Original(name, files[name], partial(fetch, number, name)) for number, name in enumerate(files)]
+        originals = [
+            Original(name, files[name], partial(fetch, number, name), project.settings.encoding)
+            for number, name in enumerate(files)
+        ]
         shown = partial(viewed, store, project, view, all_layers=all_layers)
         yield Export(project.name, view.profile, shown, view.layers, project.mode, originals, notify, view.unfinished)
 

@@ -102,7 +102,8 @@ def import_delivery(
         if writer.size > _BATCH:
             with store.write() as db:
                 refresh_statistics(db)
-        settings = Settings("people" if "person" in writer.layers.values() else "main", unfinished)
+        has_people = "person" in writer.layers.values()
+        settings = Settings("people" if has_people else "main", unfinished, encoding=options.get("encoding"))
         with store.write() as db:
             translations.add_blocks(db, project_id, writer.size)
             projects.add_layers(db, project_id, writer.layers)
