@@ -41,7 +41,7 @@ class Dataset(Sequence[Translation]):
     layers: tuple[str, ...]  # the ones that are scored
     files: Sequence[tuple[str, str, bytes]] = field(repr=False)  # each original's name, format and content
     paths: Sequence[Path] = field(repr=False)  # where they were read, which `write` never replaces
-    encoding: str | None = field(default=None, repr=False)  # of the files, if it was named
+    encoding: str | None = field(repr=False)  # of the files, if it was named
 
     def __len__(self) -> int:
         return len(self.translations)
