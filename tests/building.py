@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 from typer.testing import CliRunner
 
@@ -45,7 +46,26 @@ def mqmkit(*arguments, input=None):
     return CliRunner().invoke(app, [str(argument) for argument in arguments], input=input, catch_exceptions=False)
 
 
+def done(*arguments, code=0):
+    """Run a command that must end with this code."""
+    result = mqmkit(*arguments)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def printed(*arguments):
+    return done(*arguments).stdout
+
+
 def started(*arguments, **environment):
     """Start a command in a process of its own."""
     command = [sys.executable, "-m", "mqmkit", *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=os.environ | environment)
+
+
+def until(probe, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (found := probe()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return found

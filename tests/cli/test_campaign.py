@@ -7,19 +7,13 @@ import pytest
 
 import mqmkit as api
 from mqmkit.services.workspace import project_named
-from tests.building import jsonl, mqmkit
+from tests.building import jsonl, mqmkit, printed
 from tests.campaigns import annotate, error, lessons, rows
-
-
-def ok(*arguments):
-    result = mqmkit(*arguments)
-    assert result.exit_code == 0, result.output
-    return result.stdout
 
 
 @pytest.fixture
 def project(store, tmp_path):
-    ok("import", jsonl(tmp_path / "study.jsonl", *rows(8, 2)), "--name", "study")
+    printed("import", jsonl(tmp_path / "study.jsonl", *rows(8, 2)), "--name", "study")
     return project_named(store, "study")
 
 
@@ -29,29 +23,31 @@ def rate(store, project):
 
 
 def test_a_campaign_from_the_command_line(store, project, tmp_path):
-    made = json.loads(ok("campaign", "add", "study", "Ana", "Bé", "--json", "--url", "https://mqm.example/"))
+    made = json.loads(printed("campaign", "add", "study", "Ana", "Bé", "--json", "--url", "https://mqm.example/"))
     assert re.fullmatch(r"https://mqm\.example/projects/1/annotate\?token=link-[\w-]{43}", made["Bé"])
-    assert "2 training segments" in ok("campaign", "training", "study", jsonl(tmp_path / "t.jsonl", *lessons()))
-    assert "pass mark 30%" in ok("campaign", "plan", "study", "--pass-mark", 30, "--overlap", 2)
-    assert "Drew 4 segments" in ok("campaign", "sample", "study", "--segments", 4)
-    assert re.search(r"Ana +training +0 of 8 +0 of 2", ok("campaign", "start", "study"))
+    assert "2 training segments" in printed("campaign", "training", "study", jsonl(tmp_path / "t.jsonl", *lessons()))
+    assert "pass mark 30%" in printed("campaign", "plan", "study", "--pass-mark", 30, "--overlap", 2)
+    assert "Drew 4 segments" in printed("campaign", "sample", "study", "--segments", 4)
+    assert re.search(r"Ana +training +0 of 8 +0 of 2", printed("campaign", "start", "study"))
     for name in made:
-        ok("campaign", "allow", "study", name, "--admit")
+        printed("campaign", "allow", "study", name, "--admit")
     rate(store, project)
-    assert [own["state"] for own in json.loads(ok("campaign", "status", "study", "--json"))["annotators"]] == [
+    assert [own["state"] for own in json.loads(printed("campaign", "status", "study", "--json"))["annotators"]] == [
         "finished"
     ] * 2
-    ok("campaign", "end", "study")
-    assert re.search(r"1 +2 of 2: accept +Accuracy/Mistranslation +major +Testen\n", ok("campaign", "cases", "study"))
-    assert "Decided 0 translations. Left to adjudicate: 8." in ok("campaign", "majority", "study")
-    for case in json.loads(ok("campaign", "cases", "study", "--json")):
-        ok("campaign", "decide", "study", case["translation"]["position"], "--accept", "1:Bé")
-    ok("campaign", "close", "study")
-    card = json.loads(ok("score", "study", "--json"))
+    printed("campaign", "end", "study")
+    assert re.search(
+        r"1 +2 of 2: accept +Accuracy/Mistranslation +major +Testen\n", printed("campaign", "cases", "study")
+    )
+    assert "Decided 0 translations. Left to adjudicate: 8." in printed("campaign", "majority", "study")
+    for case in json.loads(printed("campaign", "cases", "study", "--json")):
+        printed("campaign", "decide", "study", case["translation"]["position"], "--accept", "1:Bé")
+    printed("campaign", "close", "study")
+    card = json.loads(printed("score", "study", "--json"))
     assert (card["layers"], [own["penalty"] for own in card["systems"]]) == (["main"], [4, 20])
     assert card["systems"][0]["interval"] == {"low": 87.5, "high": 87.5, "population": 8, "decisive": True}
-    assert "87.50 to 87.50" in ok("score", "study")
-    ok("score", "study", "-o", tmp_path / "report.html")
+    assert "87.50 to 87.50" in printed("score", "study")
+    printed("score", "study", "-o", tmp_path / "report.html")
     assert "Same verdict at both ends" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
@@ -75,10 +71,10 @@ def test_a_campaign_from_the_command_line(store, project, tmp_path):
     ],
 )
 def test_a_refusal_names_its_cause_and_changes_nothing(project, arguments, cause):
-    before = ok("campaign", "status", "study", "--json")
+    before = printed("campaign", "status", "study", "--json")
     result = mqmkit("campaign", *arguments)
     assert (result.exit_code, cause in result.stderr) == (2, True), result.output
-    assert ok("campaign", "status", "study", "--json") == before
+    assert printed("campaign", "status", "study", "--json") == before
 
 
 def test_a_campaign_from_python(store, project):

@@ -2,13 +2,7 @@
 
 import json
 
-from tests.building import mqmkit
-
-
-def ok(*arguments):
-    result = mqmkit(*arguments)
-    assert result.exit_code == 0, result.output
-    return result.stdout
+from tests.building import mqmkit, printed
 
 
 def refused(*arguments):
@@ -18,41 +12,44 @@ def refused(*arguments):
 
 
 def test_from_a_dispute_to_a_closed_project_and_its_corrected_file(bad, tmp_path):
-    ok("import", bad, "--name", "p", "--marker", "rules")
-    assert "disputes" not in ok("score", "p") + ok("score", "p", "--json")
-    assert "--mark 1  Accuracy/Mistranslation" in ok("disputes", "marks", "p", 1)
+    printed("import", bad, "--name", "p", "--marker", "rules")
+    assert "disputes" not in printed("score", "p") + printed("score", "p", "--json")
+    assert "--mark 1  Accuracy/Mistranslation" in printed("disputes", "marks", "p", 1)
     assert "give either --text" in refused("disputes", "propose", "p", 1, "--remove")
-    assert "Proposal 1, open: Change the severity to minor" in ok(
+    assert "Proposal 1, open: Change the severity to minor" in printed(
         "disputes", "propose", "p", 1, "--mark", 1, "--severity", "minor", "-m", "A slip."
     )
-    ok("disputes", "propose", "p", 1, "--text", "2 Tabletten nehmen.")
-    ok("disputes", "propose", "p", 1, "--mark", 1, "--remove")
-    assert "A slip." in ok("disputes", "comment", "p", 1, "Is it?")
+    printed("disputes", "propose", "p", 1, "--text", "2 Tabletten nehmen.")
+    printed("disputes", "propose", "p", 1, "--mark", 1, "--remove")
+    assert "A slip." in printed("disputes", "comment", "p", 1, "Is it?")
     assert "3 proposals still open" in refused("workflow", "close", "p")
 
-    ok("disputes", "accept", "p", 1, 2)
-    assert "open, outdated" in ok("disputes", "list", "p")
+    printed("disputes", "accept", "p", 1, 2)
+    assert "open, outdated" in printed("disputes", "list", "p")
     assert "--anyway" in refused("disputes", "accept", "p", 3)
-    ok("disputes", "reject", "p", 3)
-    assert ok("score", "p").split()[-8:] == ["default", "de", "0.00", "66.67", "fail", "fail", "2", "1"]
-    assert json.loads(ok("score", "p", "--json"))["disputes"][0]["before"] == {"score": 0, "verdict": "fail"}
+    printed("disputes", "reject", "p", 3)
+    assert printed("score", "p").split()[-8:] == ["default", "de", "0.00", "66.67", "fail", "fail", "2", "1"]
+    assert json.loads(printed("score", "p", "--json"))["disputes"][0]["before"] == {"score": 0, "verdict": "fail"}
 
-    assert "[closed]" in ok("workflow", "close", "p")
+    assert "[closed]" in printed("workflow", "close", "p")
     for command in (["run", "p"], ["check", "p", "--marker", "rules"], ["undo", "p", 2], ["delete", "p", "-y"]):
         assert "closed" in refused(*command)
-    ok("convert", "p", "--corrected", "-o", "fixed.txt")
+    printed("convert", "p", "--corrected", "-o", "fixed.txt")
     assert (tmp_path / "fixed.txt").read_text(encoding="utf-8") == "2 Tabletten nehmen.\n"
-    assert ok("workflow", "reopen", "p").startswith("[review]")
-    assert "deletions tracked" in ok("set", "p", "--track-changes")
+    assert printed("workflow", "reopen", "p").startswith("[review]")
+    assert "deletions tracked" in printed("set", "p", "--track-changes")
 
 
 def test_a_rule_marks_an_import_with_the_default_marker(bad):
-    assert "There is no rule" in ok("automation", "list")
-    ok("settings", "set", "marker", "rules")
-    assert "Rule 1 is on" in ok("automation", "add", "--on-import")
-    ok("import", bad, "--name", "marked")
-    ok("automation", "off", 1)
-    ok("import", bad, "--name", "left")
-    assert [json.loads(ok("score", name, "--json"))["systems"][0]["rated"] for name in ("marked", "left")] == [1, 0]
-    assert "run 1 is done" in ok("automation", "list")
-    assert "Nothing is due" in ok("automation", "run")
+    assert "There is no rule" in printed("automation", "list")
+    printed("settings", "set", "marker", "rules")
+    assert "Rule 1 is on" in printed("automation", "add", "--on-import")
+    printed("import", bad, "--name", "marked")
+    printed("automation", "off", 1)
+    printed("import", bad, "--name", "left")
+    assert [json.loads(printed("score", name, "--json"))["systems"][0]["rated"] for name in ("marked", "left")] == [
+        1,
+        0,
+    ]
+    assert "run 1 is done" in printed("automation", "list")
+    assert "Nothing is due" in printed("automation", "run")

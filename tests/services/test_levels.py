@@ -8,7 +8,7 @@ import pytest
 from mqmkit.services.workspace import project_named
 from mqmkit.store import projects
 from mqmkit.store.replies import Replies
-from tests.building import jsonl, mqmkit
+from tests.building import jsonl, mqmkit, printed
 
 ROW = {"source_lang": "en", "target_lang": "de", "source": "Close the door.", "target": "Schließen Sie das Tor."}
 NOWHERE = "http://127.0.0.1:9/v1"  # it is stored, and never called
@@ -18,14 +18,8 @@ def xml(name):
     return f'<issues name="{name}"><issue type="A"/></issues>'
 
 
-def done(*arguments):
-    result = mqmkit(*arguments)
-    assert result.exit_code == 0, result.stderr
-    return result.stdout
-
-
 def shown(*whose):
-    return {own["name"]: (own["value"], own["origin"]) for own in json.loads(done("settings", *whose, "--json"))}
+    return {own["name"]: (own["value"], own["origin"]) for own in json.loads(printed("settings", *whose, "--json"))}
 
 
 @pytest.fixture(autouse=True)
@@ -39,44 +33,44 @@ def files(store, tmp_path, monkeypatch):
         packed.writestr("QM_Subsegment_Issues.xml", xml("usual"))
         packed.writestr("qa/ours.xml", xml("ours"))
     (tmp_path / "terms.csv").write_text("en,de\ndoor,Tür\n", encoding="utf-8")
-    done("clients", "add", "Acme")
+    printed("clients", "add", "Acme")
 
 
 def test_the_profile_is_the_first_that_applies():
     names = iter(range(99))
 
     def profile(*options, file="job.zip"):
-        done("import", file, "--client", "acme", "--name", name := f"p{next(names)}", *options)
+        printed("import", file, "--client", "acme", "--name", name := f"p{next(names)}", *options)
         return shown("--project", name)["profile"]
 
     assert profile(file="job.jsonl") == ("core", "built-in")
-    done("settings", "set", "profile", "lisa")
+    printed("settings", "set", "profile", "lisa")
     assert profile(file="job.jsonl") == ("lisa", "system")
-    done("settings", "set", "profile-file", "file.xml", "--client", "acme")
+    printed("settings", "set", "profile-file", "file.xml", "--client", "acme")
     assert profile(file="job.jsonl") == ("file", "client: file.xml")
     assert profile()[0] == "usual"
-    done("settings", "set", "profile-in-zip", "OURS.xml", "--client", "acme")
+    printed("settings", "set", "profile-in-zip", "OURS.xml", "--client", "acme")
     assert profile()[0] == "ours"
     assert profile("--profile-in-zip", "absent.xml") == ("file", "client: file.xml")
-    done("settings", "set", "profile-xml", "system.xml")
+    printed("settings", "set", "profile-xml", "system.xml")
     assert profile() == ("system", "system: XML content")
-    done("settings", "set", "profile-xml", "client.xml", "--client", "acme")
+    printed("settings", "set", "profile-xml", "client.xml", "--client", "acme")
     assert profile() == ("client", "client: XML content")
     assert profile("--profile", "import.xml") == ("import", "import")
-    done("settings", "set", "profile-xml", "none", "--client", "acme")
+    printed("settings", "set", "profile-xml", "none", "--client", "acme")
     assert profile()[0] == "ours"
     assert shown("--project", "p0")["profile"] == ("core", "built-in")
 
 
 def test_an_import_beats_the_client_which_beats_the_system_and_a_file_command_ignores_both(store):
-    before = done("check", "job.jsonl", "--marker", "rules", "--json")
+    before = printed("check", "job.jsonl", "--marker", "rules", "--json")
     for setting in (("marker", "rules"), ("style-notes", "Be brief."), ("refresh-on-save", "off"), ("profile", "lisa")):
-        done("settings", "set", *setting)
+        printed("settings", "set", *setting)
     for setting in (("glossary", "terms.csv"), ("style-notes", "Be formal.")):
-        done("settings", "set", *setting, "--client", "acme")
+        printed("settings", "set", *setting, "--client", "acme")
     assert shown("--client", "acme")["glossary"] == ("terms.csv (1 term)", "client")
-    assert done("check", "job.jsonl", "--marker", "rules", "--json") == before
-    done("import", "job.jsonl", "--client", "acme", "--refresh-on-save", "on")
+    assert printed("check", "job.jsonl", "--marker", "rules", "--json") == before
+    printed("import", "job.jsonl", "--client", "acme", "--refresh-on-save", "on")
     assert shown("--project", "job") == {
         "profile": ("lisa", "system"),
         "marker": ("the rules", "system"),
@@ -84,11 +78,11 @@ def test_an_import_beats_the_client_which_beats_the_system_and_a_file_command_ig
         "style-notes": ("Be formal.", "client"),
         "refresh-on-save": ("on", "import"),
     }
-    assert json.loads(done("score", "job", "--json"))["systems"][0]["unrated"] == 1
-    assert json.loads(done("run", "job", "--json"))["run"]["totals"]["issues"] == 1
-    done("run", "job", "--marker", "none")
+    assert json.loads(printed("score", "job", "--json"))["systems"][0]["unrated"] == 1
+    assert json.loads(printed("run", "job", "--json"))["run"]["totals"]["issues"] == 1
+    printed("run", "job", "--marker", "none")
     assert shown("--project", "job")["marker"] == ("none", "project")
-    done("import", "job.jsonl", "--name", "other", "--marker", "none")
+    printed("import", "job.jsonl", "--name", "other", "--marker", "none")
     other = project_named(store, "other")
     with store.read() as db:
         assert (projects.glossary(db, other.id), other.settings.marker, other.settings.refresh_on_save) == (
@@ -96,16 +90,16 @@ def test_an_import_beats_the_client_which_beats_the_system_and_a_file_command_ig
             None,
             False,
         )
-    done("settings", "unset", "style-notes", "--client", "acme")
+    printed("settings", "unset", "style-notes", "--client", "acme")
     assert shown("--client", "acme")["style-notes"] == ("Be brief.", "system")
 
 
 def test_a_clients_llm_keeps_its_endpoint_whatever_the_users_file_says(store, own_home):
     (own_home / "settings.toml").write_text('model = "mine"\nbase-url = "http://127.0.0.1:8/v1"', encoding="utf-8")
-    done("settings", "endpoint", "house", "--base-url", NOWHERE, "--model", "m", "--api-key-env", "HOUSE_KEY")
-    done("settings", "set", "marker", "rules,llm", "--endpoint", "house", "--client", "acme")
-    done("settings", "set", "style-notes", "Be brief.")
-    done("import", "job.jsonl", "--client", "acme")
+    printed("settings", "endpoint", "house", "--base-url", NOWHERE, "--model", "m", "--api-key-env", "HOUSE_KEY")
+    printed("settings", "set", "marker", "rules,llm", "--endpoint", "house", "--client", "acme")
+    printed("settings", "set", "style-notes", "Be brief.")
+    printed("import", "job.jsonl", "--client", "acme")
     marker = project_named(store, "job").settings.marker
     assert (marker.base_url, marker.model, marker.api_key_env, marker.style_notes) == (
         NOWHERE,
@@ -113,7 +107,7 @@ def test_a_clients_llm_keeps_its_endpoint_whatever_the_users_file_says(store, ow
         "HOUSE_KEY",
         "Be brief.",
     )
-    done("settings", "endpoint", "house", "--remove")
+    printed("settings", "endpoint", "house", "--remove")
     assert "was not assigned" in mqmkit("import", "job.jsonl", "--client", "acme", "--name", "next").stderr
 
 
@@ -137,14 +131,14 @@ def test_bad_values_are_refused_with_their_cause():
 
 def test_two_clients_may_use_one_name_and_a_client_with_projects_stays():
     for client in ("acme", "zebra"):
-        done("import", "job.jsonl", "--client", client)
+        printed("import", "job.jsonl", "--client", client)
     assert "write Acme/job or zebra/job" in mqmkit("score", "job").stderr
     assert "still has projects" in mqmkit("clients", "delete", "zebra", "--yes").stderr
     assert "already a client" in mqmkit("clients", "rename", "zebra", "ACME").stderr
-    done("clients", "rename", "zebra", "yak")
-    done("delete", "yak/job", "--yes")
-    done("clients", "delete", "yak", "--yes")
-    assert [(own["name"], own["projects"]) for own in json.loads(done("clients", "--json"))] == [
+    printed("clients", "rename", "zebra", "yak")
+    printed("delete", "yak/job", "--yes")
+    printed("clients", "delete", "yak", "--yes")
+    assert [(own["name"], own["projects"]) for own in json.loads(printed("clients", "--json"))] == [
         ("Acme", 1),
         ("default", 0),
     ]
@@ -152,7 +146,7 @@ def test_two_clients_may_use_one_name_and_a_client_with_projects_stays():
 
 def test_cached_replies_stay_within_a_client(store):
     for client, name in (("acme", "a"), ("acme", "b"), ("zebra", "c")):
-        done("import", "job.jsonl", "--client", client, "--name", name)
+        printed("import", "job.jsonl", "--client", client, "--name", name)
     first, *others = (Replies(store, project_named(store, name).id) for name in "abc")
     first.put("key", "reply")
     assert [own.get("key") for own in others] == ["reply", None]
@@ -173,11 +167,11 @@ def test_quality_is_a_series_for_each_language_and_vendor(tmp_path):
         "june": [row("a", "de", 300, 6)],
     }
     for name, rows in (deliveries | {"july": [ROW]}).items():
-        done("import", jsonl(tmp_path / f"{name}.jsonl", *rows), "--client", "acme")
-    done("import", "may.jsonl", "--client", "zebra")
+        printed("import", jsonl(tmp_path / f"{name}.jsonl", *rows), "--client", "acme")
+    printed("import", "may.jsonl", "--client", "zebra")
 
     def quality(by):
-        found = json.loads(done("clients", "show", "acme", "--by", by, "--json"))
+        found = json.loads(printed("clients", "show", "acme", "--by", by, "--json"))
         assert list(found["unscored"].values()) == ["july"]
         return {
             own["name"]: [(s["score"], [p["score"] for p in s["points"]]) for s in own["series"]]
@@ -186,4 +180,4 @@ def test_quality_is_a_series_for_each_language_and_vendor(tmp_path):
 
     assert quality("language") == {"de": [(96, [90, 98]), (100, [100])], "fr": [(99, [99])]}
     assert quality("vendor") == {"a": [(96, [90, 98]), (99, [99])], "b": [(100, [100])]}
-    assert "de, a: 96.00 over 400 words (core)" in done("clients", "show", "acme")
+    assert "de, a: 96.00 over 400 words (core)" in printed("clients", "show", "acme")

@@ -12,19 +12,13 @@ from mqmkit.services.runs import log_of, runs_of
 from mqmkit.services.workspace import all_projects, change_settings, project_named
 from mqmkit.store import projects
 from mqmkit.store.database import Store
-from tests.building import jsonl, mqmkit, stored
+from tests.building import done, jsonl, stored
 from tests.campaigns import annotate, error, rows
 
 
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def done(*arguments, code=0):
-    result = mqmkit(*arguments)
-    assert result.exit_code == code, result.stderr
-    return result
 
 
 def save(store, name, position, *issues):

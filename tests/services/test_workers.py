@@ -10,17 +10,10 @@ from mqmkit.core.marking import MarkOptions
 from mqmkit.services.runs import runs_of
 from mqmkit.store import history, jobs
 from mqmkit.store.database import Store
-from tests.building import mqmkit, project_of, started, stored
+from tests.building import mqmkit, project_of, started, stored, until
 from tests.llm_server import LlmServer, error
 from tests.postgresql import Postgres
 from tests.services.test_runs import WRONG, llm, numbered, run
-
-
-def until(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def live(store):

@@ -1,6 +1,6 @@
 """What the tests of the pages share."""
 
-import time
+from tests.building import until
 
 
 def marked(type="Mistranslation", severity="major", start=0, end=2, **rating):
@@ -12,14 +12,6 @@ CLEAN = [{"layer": "main", "state": "reviewed"}]
 TABLETS = {"source": "Take 2 tablets with a glass of cold water daily.", "target": "20 Tabletten täglich einnehmen."}
 DOOR = {"source": "Close the door before you leave the room at night.", "target": "Schließen Sie nachts die Tür."}
 REVIEWED = [{**TABLETS, "ratings": marked()}, {**DOOR, "ratings": CLEAN}]  # 5 points in 20 words
-
-
-def until(probe, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (found := probe()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return found
 
 
 def ok(response):

@@ -12,7 +12,8 @@ from mqmkit.services import wizard
 from mqmkit.services.demo import DELIVERY
 from mqmkit.services.wizard import ImportChoices
 from mqmkit.store import projects
-from tests.web.helpers import REVIEWED, ended_run, ok, score, until
+from tests.building import until
+from tests.web.helpers import REVIEWED, ended_run, ok, score
 
 TABLE = "source,target\nTake 2 tablets.,20 Tabletten nehmen.\nOpen the door.,Öffne die Pforte.\n"
 ODD = "Delivery of May\n\nZeile;Vorlage;Lieferung\n1;Good morning;Guten Morgen\n2;Good night;Gute Nacht\n"

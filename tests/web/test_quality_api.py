@@ -7,9 +7,10 @@ import pytest
 from starlette.testclient import TestClient
 
 from mqmkit.web.app import create_app
+from tests.building import until
 from tests.llm_server import LlmServer, clean
 from tests.web.conftest import SECRET
-from tests.web.helpers import DOOR, REVIEWED, TABLETS, ended_run, marked, name_endpoint, newest_run, ok, score, until
+from tests.web.helpers import DOOR, REVIEWED, TABLETS, ended_run, marked, name_endpoint, newest_run, ok, score
 
 LINES = [{"source": f"Line {number}.", "target": f"Zeile {number}."} for number in range(12)]
 

@@ -10,8 +10,9 @@ from typer.testing import CliRunner
 
 from mqmkit.cli import app
 from mqmkit.web.server import listen
+from tests.building import until
 from tests.llm_server import LlmServer
-from tests.web.helpers import ended_run, name_endpoint, newest_run, ok, score, until
+from tests.web.helpers import ended_run, name_endpoint, newest_run, ok, score
 
 
 @contextmanager

@@ -3,7 +3,8 @@
 from mqmkit.core.marking import MarkOptions
 from mqmkit.services import automation, workflow
 from mqmkit.services.workspace import change_settings
-from tests.web.helpers import DOOR, REVIEWED, TABLETS, marked, ok, score, until
+from tests.building import until
+from tests.web.helpers import DOOR, REVIEWED, TABLETS, marked, ok, score
 
 REMOVAL = {"kind": "remove", "position": 1, "issue": 1}
 
