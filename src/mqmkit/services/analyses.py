@@ -29,8 +29,8 @@ class NothingToAnalyseError(InputError):
 
 def systems_and_languages(store: Store, project: Project) -> tuple[list[str], list[str]]:
     with store.read() as db:
-        keys = translations.documents(db, project.id)
-    return sorted({system for system, _, _ in keys}), sorted({language for _, language, _ in keys if language})
+        keys = translations.systems(db, project.id)
+    return sorted({system for system, _ in keys}), sorted({language for _, language in keys if language})
 
 
 def basis_of(view: View) -> Basis:

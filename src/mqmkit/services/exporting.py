@@ -75,7 +75,7 @@ def _obstacle(kind: Output, store: Store, project: Project, view: View, correcte
         return None
     with store.read() as db:
         formats = [name for name in projects.file_formats(db, project.id).values() if name]
-        documents = translations.documents(db, project.id) if kind.name == "xliff2" else {}
+        systems = translations.systems(db, project.id) if kind.name == "xliff2" else []
     if kind is ZIP and not set(formats) & set(correcting.KEPT if corrected else MARKABLE):
         return f"{project.name} came from no XLIFF file, and only those can hold their marks; write .xlsx or .jsonl"
     if kind.name == "sdlxliff" and "sdlxliff" not in formats:
@@ -84,7 +84,7 @@ def _obstacle(kind: Output, store: Store, project: Project, view: View, correcte
         return None
     if kind.name == "sdlxliff" and formats.count("sdlxliff") > 1:
         return f"{project.name} came from several files; write to a .zip to get each one with its comments"
-    if formats != ["xliff2"] and len({language for _, language, _ in documents}) > 1:
+    if formats != ["xliff2"] and len({language for _, language in systems}) > 1:
         return f"{project.name} has several target languages, and XLIFF 2 holds one; pick it with --target-lang"
     return None
 

@@ -126,7 +126,7 @@ def estimate(
     """How many translations a whole run would mark, and what it would send. Nothing is sent or stored."""
     store, project = opened.store, opened.project
     with store.read() as db:
-        positions = to_mark(db, project, layer, part, reviewed_too=replace_all)
+        positions = list(to_mark(db, project, layer, part, reviewed_too=replace_all))
     if "llm" not in table.expanded(marker.markers, project.mode):
         return len(positions), Usage()
     llm = replace(marker, markers=("llm",))

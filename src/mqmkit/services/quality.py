@@ -50,7 +50,7 @@ def _plan(store: Store, project: Project, every: list[Run], reviewed: int) -> Pl
         does = f"Goes on with {described(marker)} where the last run stopped, and keeps what it finished."
         return Plan("resume", f"Resume: mark {left}", f"{does} {where}")
     with store.read() as db:
-        count = len(runs.to_mark(db, project, MAIN))
+        count = sum(1 for _ in runs.to_mark(db, project, MAIN))
     if not count:
         cause = "People have reviewed every translation, and a run leaves their work alone."
         return Plan("none", "Start", cause if reviewed else "No translation is in scope.")

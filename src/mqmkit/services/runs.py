@@ -117,20 +117,17 @@ def _hand_over(store: Store, run: Run, lanes: Lanes, over: Event, notify: Notify
             raise RunStopped(run.error)
 
 
-def to_mark(db: Db, project: Project, layer: str, part: Part = WHOLE, *, reviewed_too: bool = False) -> list[int]:
-    reviewed = set(() if reviewed_too else ratings.positions_in(db, project.id, layer, "reviewed"))
-    if not reviewed_too:
-        reviewed |= proposals.disputed(db, project.id, layer)
-    in_scope = translations.positions_in_scope(db, project.id, part.unfinished or project.settings.unfinished)
-    if part.system or part.target_lang:
-        in_part = {
-            position
-            for (system, language, _), positions in translations.documents(db, project.id).items()
-            if part.system in (None, system) and fits(part.target_lang or "", language)
-            for position in positions
-        }
-        in_scope = [position for position in in_scope if position in in_part]
-    return [position for position in in_scope if position not in reviewed]
+def to_mark(db: Db, project: Project, layer: str, part: Part = WHOLE, *, reviewed_too: bool = False) -> Iterator[int]:
+    """Use it up within the transaction. The server only counts them, and so never holds a million."""
+    disputed = set() if reviewed_too else proposals.disputed(db, project.id, layer)
+    unfinished = part.unfinished or project.settings.unfinished
+    found = translations.in_scope_unless_reviewed(db, project.id, unfinished, None if reviewed_too else layer)
+    for position, system, language in found:
+        in_part = (not part.system or part.system == system) and (
+            not part.target_lang or fits(part.target_lang, language)
+        )
+        if in_part and position not in disputed:
+            yield position
 
 
 def _planned(store: Store, project: Project, run: Run, batch_size: int) -> Run:
@@ -142,7 +139,7 @@ def _planned(store: Store, project: Project, run: Run, batch_size: int) -> Run:
             positions = ratings.positions_in(db, project.id, run.layer, "machine", "reviewed", "failed")
         rewrite_many(store, project, run.layer, positions, cleared_by, lambda *_: Rating())
     with store.read() as db:
-        positions = to_mark(db, project, run.layer, run.part)
+        positions = list(to_mark(db, project, run.layer, run.part))
         marked = set(() if run.change is None else ratings.positions_in(db, project.id, run.layer, "machine"))
     with store.write() as db:
         run = runs.get(db, run.id, lock=True)
@@ -197,7 +194,7 @@ def cancel_run(store: Store, run_id: int) -> None:
 def what_replace_all_removes(store: Store, project: Project, layer: str) -> tuple[int, int]:
     """The marks in the layer, and its ratings that people reviewed."""
     with store.read() as db:
-        return ratings.count_marks(db, project.id, layer), len(ratings.positions_in(db, project.id, layer, "reviewed"))
+        return ratings.count_marks(db, project.id, layer), ratings.count_reviewed(db, project.id, layer)
 
 
 def runs_of(store: Store, project: Project) -> list[Run]:

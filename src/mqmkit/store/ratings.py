@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import delete, func, select
+from sqlalchemy import ColumnElement, delete, exists, func, select
 
 from mqmkit.core.model import Issue, Rating, Span, State
 from mqmkit.store import history
@@ -99,6 +99,18 @@ def positions_in(db: Db, project_id: int, layer: str, *states: State) -> Sequenc
     own = ratings.c
     query = select(own.position).where(own.project_id == project_id, own.layer == layer, own.state.in_(states))
     return db.scalars(query.order_by(own.position)).all()
+
+
+def _reviewed(project_id: int, layer: str) -> ColumnElement[bool]:
+    return (ratings.c.project_id == project_id) & (ratings.c.layer == layer) & (ratings.c.state == "reviewed")
+
+
+def is_reviewed(project_id: int, layer: str, position: ColumnElement[int]) -> ColumnElement[bool]:
+    return exists().where(_reviewed(project_id, layer), ratings.c.position == position)
+
+
+def count_reviewed(db: Db, project_id: int, layer: str) -> int:
+    return db.execute(select(func.count()).where(_reviewed(project_id, layer))).scalar_one()
 
 
 def count_marks(db: Db, project_id: int, layer: str) -> int:

@@ -77,6 +77,22 @@ def positions_in_scope(db: Db, project_id: int, unfinished: Unfinished) -> Seque
     return db.scalars(query.order_by(_own.position)).all()
 
 
+def in_scope_unless_reviewed(
+    db: Db, project_id: int, unfinished: Unfinished, layer: str | None
+) -> Iterator[tuple[int, str, str]]:
+    """Each one's position, system and target language, as they are read. With no layer, the reviewed ones too."""
+    query = select(_own.position, _own.system, _own.target_lang).where(_own.project_id == project_id)
+    if layer is not None:
+        query = query.where(~ratings.is_reviewed(project_id, layer, _own.position))
+    yield from db.execute(query.where(in_scope(unfinished)).order_by(_own.position)).yield_per(BLOCK)
+
+
+def systems(db: Db, project_id: int) -> list[tuple[str, str]]:
+    """Each system with each of its target languages."""
+    query = select(_own.system, _own.target_lang).where(_own.project_id == project_id)
+    return [(system, language) for system, language in db.execute(query.distinct())]
+
+
 def first_without_source(db: Db, project_id: int, unfinished: Unfinished) -> Translation | None:
     query = select(_own.position).where(_own.project_id == project_id, in_scope(unfinished), _own.words.is_(None))
     position = db.scalar(query.order_by(_own.position).limit(1))
