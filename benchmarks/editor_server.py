@@ -1,4 +1,4 @@
-"""What the editor's benchmarks share: a made-up project, and a server in a process of its own."""
+"""What the server's benchmarks share: a made-up project, and a server in a process of its own."""
 
 import http.client
 import json
@@ -36,18 +36,29 @@ def made_up(count: int) -> list[dict]:
 class Client:
     """One connection that is kept open, as a browser's is."""
 
-    def __init__(self, pid: int, port: int, token: str = "") -> None:
-        self.pid = pid  # the server's
-        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
-        self.headers = {"content-type": "application/json", "authorization": f"Bearer {token}"}
+    def __init__(self, pid: int, port: int, token: str = "", scheme: str = "Bearer") -> None:
+        self.pid, self.token = pid, token  # the server's
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=3600, blocksize=1 << 20)
+        self.headers = {"content-type": "application/json", "authorization": f"{scheme} {token}"}
 
     def __call__(self, method: str, path: str, body: object = None) -> bytes:
-        self.connection.request(method, path, None if body is None else json.dumps(body).encode(), self.headers)
+        """The body is sent as JSON, or is the path of a file."""
+        content = body.read_bytes() if isinstance(body, Path) else None if body is None else json.dumps(body).encode()
+        self.connection.request(method, path, content, self.headers)
         response = self.connection.getresponse()
         answer = response.read()
-        if response.status != 200:
+        if response.status >= 300:
             raise RuntimeError(f"{method} {path}: {response.status} {answer[:300]!r}")
         return answer
+
+
+def serve(environment: dict[str, str]) -> tuple[subprocess.Popen, Client]:
+    command = [sys.executable, "-u", "-m", "mqmkit", "serve", "--no-browser", "--port", "0"]
+    server = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    for line in server.stdout:
+        if link := re.search(rb":(\d+)/\?token=(\S+)", line):
+            return server, Client(server.pid, int(link[1]), link[2].decode())
+    raise RuntimeError("the server did not start")
 
 
 class Workspace:
@@ -62,9 +73,4 @@ class Workspace:
         subprocess.run(command, env=self.environment, check=True, capture_output=True)
 
     def serve(self) -> tuple[subprocess.Popen, Client]:
-        command = [sys.executable, "-u", "-m", "mqmkit", "serve", "--no-browser", "--port", "0"]
-        server = subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        for line in server.stdout:
-            if link := re.search(rb":(\d+)/\?token=(\S+)", line):
-                return server, Client(server.pid, int(link[1]), link[2].decode())
-        raise RuntimeError("the server did not start")
+        return serve(self.environment)

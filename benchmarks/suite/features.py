@@ -1,0 +1,209 @@
+"""What is timed: each feature through each interface that has it, in the order in which they run."""
+
+import uuid
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from benchmarks.suite.bench import Bench
+from benchmarks.suite.measure import Figures, typical
+
+VERDICTS = (0, 1)
+MARK = {"type": "Accuracy/Mistranslation", "severity": "major", "start": 0, "end": 3}
+BY_MARK = "type and severity"
+FILTERS = {
+    "none": "",
+    "state": "state=todo",
+    BY_MARK: "type=Accuracy&severity=major",
+    "sort by score": "sort=score",
+    "search": "q=%C3%9CBE",
+    "sort by text": "sort=text",
+}
+# Each format's file name, and the project that is written in it. SDLXLIFF can only go back into a Trados file.
+EXPORTS = {
+    "xlsx": ("out.xlsx", "marked"),
+    "html": ("out.html", "marked"),
+    "junit": ("out.xml", "marked"),
+    "github": ("out.github.txt", "marked"),
+    "mqm": ("out.mqm", "marked"),
+    "jsonl": ("out.jsonl", "marked"),
+    "xliff12": ("out.xlf", "bilingual"),
+    "xliff2": ("out2.xlf", "bilingual"),
+    "tmx": ("out.tmx", "bilingual"),
+    "po": ("out.po", "bilingual"),
+    "wmt": ("out.wmt.tsv", "marked"),
+    "translate5": ("out.t5.csv", "bilingual"),
+    "csv": ("out.csv", "marked"),
+    "tsv": ("out.tsv", "marked"),
+    "issues": ("out.issues.csv", "marked"),
+    "text": ("out.txt", "bilingual"),
+}
+ANALYSES = {  # the command, the Python function, the HTTP path, the page, and the project
+    "statistics": (["stats"], "stats({!r})", "statistics", "", "marked"),
+    "comparison": (["compare"], "compare({!r})", "comparison", "/comparison", "marked"),
+    "agreement": (["agree"], "agree({!r})", "agreement", "/agreement", "annotated"),
+    "evaluation": (["agree", "--evaluate=marker"], "evaluate({!r}, 'marker')", "markers", "/markers", "annotated"),
+}
+
+
+class Case(NamedTuple):
+    feature: str
+    interface: str
+    run: Callable[[Bench], Figures]
+    most: int = 2_000_000  # translations
+
+    @property
+    def name(self) -> str:
+        return f"{self.feature} ({self.interface})"
+
+
+def imported(bench: Bench, file: str, *options: str) -> Figures:
+    """Into a workspace of its own, which then goes."""
+    try:
+        return bench.cli("import", file, "--db", "scratch.db", *options)
+    finally:
+        for path in bench.folder.glob("scratch.db*"):
+            path.unlink()
+
+
+def upload(bench: Bench, file: str) -> Figures:
+    def work() -> None:
+        place = f"/api/uploads/{bench.json('POST', '/api/uploads')['id']}"
+        bench.client("PUT", f"{place}/files/{file}", bench.folder / file)
+        bench.client("POST", f"{place}/import", {"name": uuid.uuid4().hex})
+        if error := bench.wait(f"{place}/import", lambda status: status["state"] != "running")["error"]:
+            raise RuntimeError(error)
+
+    return bench.http(work)
+
+
+def _check(marker: str, interface: str, bench: Bench) -> Figures:
+    file = bench.file("unmarked")
+    options = {"marker": marker} | (bench.llm_options if marker == "llm" else {})
+    if interface == "CLI":
+        return bench.cli("check", file, "--marker", marker, codes=VERDICTS)
+    return bench.python(f"assert mqmkit.check({file!r}, **{options!r}).verdict != 'incomplete'")
+
+
+def _run(marker: str, interface: str, bench: Bench) -> Figures:
+    """Beside the marked project, which the review memory learns from."""
+    bench.project("marked")
+    name = bench.fresh_project()
+    if interface == "CLI":
+        return bench.cli("run", name, "--marker", marker, "--yes")
+    project = f"/api/projects/{bench.id_of(name)}"
+
+    def work() -> None:
+        bench.client("PUT", f"{project}/marker", {"markers": [marker], "endpoint": "settings"})
+        bench.client("POST", f"{project}/start")
+        quality = bench.wait(f"{project}/quality", lambda own: own["plan"]["action"] != "wait")
+        if (run := quality["runs"][0])["state"] != "done":
+            raise RuntimeError(f"the run is {run['state']}: {run.get('error')}")
+
+    return bench.http(work)
+
+
+def _request(method: str, path: str, kind: str = "marked") -> Callable[[Bench], Figures]:
+    def run(bench: Bench) -> Figures:
+        return bench.http(partial(bench.client, method, f"/api/projects/{bench.id_of(kind)}/{path}"))
+
+    return run
+
+
+def _page(path: str, *shown: str, kind: str = "marked") -> Callable[[Bench], Figures]:
+    return lambda bench: bench.page(path.format(bench.id_of(kind)), *shown)
+
+
+def _cold(run: Callable[[Bench], Figures]) -> Callable[[Bench], Figures]:
+    return lambda bench: bench.stop_server() or run(bench)
+
+
+def _after_a_save(path: str | None, bench: Bench) -> Figures:
+    """The median of five, so that no answer is just the last one again. With no path, the save itself."""
+    editor, runs = f"/api/projects/{bench.id_of('marked')}/editor", []
+    for position in range(bench.size - 4, bench.size + 1):
+        rating = bench.json("GET", f"{editor}/rows?position={position}")[0].get("ratings", [{}])[0]
+        new = {"version": rating.get("version", 0), "issues": [] if rating.get("issues") else [MARK]}
+        saving = bench.http(partial(bench.client, "PUT", f"{editor}/ratings/{position}", new))
+        runs.append(bench.http(partial(bench.client, "GET", f"{editor}/{path}")) if path else saving)
+    return typical(runs)
+
+
+def _commands():
+    yield Case("list the projects", "CLI", lambda b: b.project("marked") and b.cli("projects"))
+    yield Case("import jsonl, unmarked", "CLI", lambda b: imported(b, b.file("unmarked")))
+    yield Case("import jsonl", "CLI", lambda b: imported(b, b.file("marked")))
+    yield Case("import jsonl", "Python", lambda b: b.python(f"mqmkit.read({b.file('marked')!r})"))
+    yield Case("score a file", "CLI", lambda b: b.cli("score", b.file("marked")))
+    yield Case("score a file", "Python", lambda b: b.python(f"mqmkit.score({b.file('marked')!r})"))
+    yield Case("score a project", "CLI", lambda b: b.cli("score", b.project("marked")))
+    yield Case("score a project", "Python", lambda b: b.python(f"mqmkit.score({b.project('marked')!r})"))
+    yield Case("recalculate", "CLI", lambda b: b.project("marked") and b.cli("run", "marked", "--yes"))
+
+
+def _server():
+    """The last cold start begins the server that answers all the rest, so its peak memory is that of all of them."""
+    yield Case("projects, cold", "page", _cold(_page("/", "[data-result] >> nth=-1")))
+    yield Case("score a project", "HTTP", _cold(_request("GET", "scorecard")))
+    yield Case("dashboard, cold", "page", _cold(_page("/projects/{}")))
+    yield Case("dashboard", "page", _page("/projects/{}"))
+    editor = _page("/projects/{}/editor", ".segment", "#score .score")
+    yield Case("editor, first visit", "page", editor)
+    yield Case("editor", "page", editor)
+    yield Case(
+        "filter: type and severity", "page", _page("/projects/{}/editor?type=Accuracy&severity=major", ".segment")
+    )
+    yield Case("save a mark", "HTTP", partial(_after_a_save, None))
+    yield Case("score after a save", "HTTP", partial(_after_a_save, "score"))
+    for name, query in FILTERS.items():
+        yield Case(f"filter: {name}", "HTTP", partial(_after_a_save, f"list?{query}"))
+    yield Case("quality panel", "page", _page("/projects/{}/quality"))
+    yield Case("list of downloads", "page", _page("/projects/{}/downloads"))
+    yield Case("recalculate", "HTTP", _request("POST", "recalculate"))
+    yield Case("import jsonl, unmarked", "HTTP", lambda b: upload(b, b.file("unmarked")))
+
+
+def _markers(marker: str, most: int):
+    for interface in ("CLI", "Python") if marker != "memory" else ():  # a file has no reviews to learn from
+        yield Case(f"check a file: {marker}", interface, partial(_check, marker, interface), most)
+    for interface in ("CLI", "HTTP"):
+        yield Case(f"mark a project: {marker}", interface, partial(_run, marker, interface), most)
+
+
+def _analysis(name: str, command: list[str], call: str, path: str, page: str, kind: str):
+    yield Case(name, "CLI", lambda b: b.cli(*command, b.project(kind)))
+    yield Case(name, "Python", lambda b: b.python("mqmkit." + call.format(b.project(kind))))
+    yield Case(name, "HTTP", _request("GET", f"analysis/{path}", kind))
+    # Another seed, or the page would show the result that the server has kept.
+    yield Case(name, "page", _page(f"/projects/{{}}/analysis{page}?seed=1", kind=kind))
+
+
+def _export(format: str, name: str, kind: str):
+    feature = f"export {format}"
+    yield Case(feature, "CLI", lambda b: b.cli("convert", b.project(kind), "-o", name, "--format", format))
+    yield Case(feature, "Python", lambda b: b.python(f"mqmkit.write({b.project(kind)!r}, {name!r}, format={format!r})"))
+    yield Case(feature, "HTTP", _request("GET", f"download?format={format}", kind))
+
+
+def _import(format: str) -> Case:
+    name, kind = EXPORTS[format]
+    return Case(f"import {format}", "CLI", lambda b: imported(b, b.exported(kind, format, name)))
+
+
+def _redelivery(bench: Bench) -> Figures:
+    bench.project("marked")
+    return bench.cli("import", bench.file("corrected"), "--name", uuid.uuid4().hex, "--previous", "marked")
+
+
+CASES = [
+    *_commands(),
+    *_server(),
+    *_markers("rules", 1_000_000),
+    *(case for name, parts in ANALYSES.items() for case in _analysis(name, *parts)),
+    *(case for format, parts in EXPORTS.items() for case in _export(format, *parts)),
+    *map(_import, ("xlsx", "mqm", "xliff12", "xliff2", "tmx", "po", "wmt", "translate5", "csv")),
+    Case("import a redelivery", "CLI", _redelivery),
+    *_markers("memory", 1_000_000),
+    *_markers("llm", 100_000),
+    *_markers("offline", 10_000),
+]

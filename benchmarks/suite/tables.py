@@ -1,0 +1,67 @@
+"""The results as Markdown."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from benchmarks.suite.features import CASES
+
+SERVER_MEGABYTES = 200
+_SLACK = 1.5  # for noise and for caches that a larger job outgrows
+
+
+def table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
+
+
+def _time(seconds: float) -> str:
+    if seconds < 0.1:
+        return f"{1000 * seconds:.0f} ms"
+    return f"{seconds:.{0 if seconds >= 10 else 1 if seconds >= 1 else 2}f} s"
+
+
+def features(results: dict[str, dict[int, dict]], clock: str) -> str:
+    sizes = sorted({size for case in CASES for size in results.get(case.name, ())})
+    order = list(dict.fromkeys(case.feature for case in CASES))
+    rows = []
+    for case in sorted(CASES, key=lambda case: order.index(case.feature)):
+        if own := results.get(case.name):
+            cells = [f"{_time(own[n][clock])}, {own[n]['megabytes']:,.0f} MB" if n in own else "" for n in sizes]
+            rows.append([case.feature, case.interface, *cells])
+    caption = f"{'Processor' if clock == 'cpu' else 'Elapsed'} time and peak memory. An empty cell was not measured."
+    return f"{caption}\n\n" + table(["Feature", "Through", *(f"{size:,}" for size in sizes)], rows)
+
+
+def flags(results: dict[str, dict[int, dict]]) -> Iterator[str]:
+    """What grew faster than the job, and where the server first passed its bound."""
+    over: set[int] = set()
+    for case in CASES:
+        own = results.get(case.name, {})
+        for small, large in pairwise(sorted(own)):
+            for figure, name in (("cpu", "processor time"), ("megabytes", "memory")):
+                if (growth := own[large][figure] / own[small][figure]) > _SLACK * large / small:
+                    yield f"{case.name}: {growth:.0f} times the {name} from {small:,} to {large:,}"
+        for size in own.keys() - over if case.interface in ("HTTP", "page") else ():
+            if own[size]["megabytes"] > SERVER_MEGABYTES:
+                over.add(size)
+                yield f"{case.name}: the server has reached {own[size]['megabytes']:.0f} MB at {size:,}"
+
+
+def peers(rows: Sequence[dict]) -> str:
+    cells = []
+    for row in rows:
+        ours, theirs = row["ours"], row["theirs"]
+        times = [f"{_time(own['seconds'])} ({_time(own['cpu'])}), {own['megabytes']:,.0f} MB" for own in (ours, theirs)]
+        ratios = f"{theirs['seconds'] / ours['seconds']:.1f} ({theirs['cpu'] / ours['cpu']:.1f})"
+        cells.append([row["job"], row["peer"], *times, ratios])
+    return table(["Job", "Peer", "mqmkit", "The peer", "Times as fast"], cells)
+
+
+def write(page: Path, parts: dict[str, str]) -> None:
+    """Each part goes between its `<!-- NAME -->` and the next `<!-- end -->`."""
+    text = page.read_text(encoding="utf-8")
+    text = re.sub(
+        r"(?s)<!-- (\w+) -->.*?<!-- end -->", lambda m: f"<!-- {m[1]} -->\n{parts[m[1]]}\n\n<!-- end -->", text
+    )
+    page.write_text(text, encoding="utf-8")
