@@ -60,8 +60,9 @@ def peers(rows: Sequence[dict]) -> str:
 
 def write(page: Path, parts: dict[str, str]) -> None:
     """Each part goes between its `<!-- NAME -->` and the next `<!-- end -->`."""
-    text = page.read_text(encoding="utf-8")
-    text = re.sub(
-        r"(?s)<!-- (\w+) -->.*?<!-- end -->", lambda m: f"<!-- {m[1]} -->\n{parts[m[1]]}\n\n<!-- end -->", text
-    )
+
+    def filled(place: re.Match) -> str:
+        return f"<!-- {place[1]} -->\n{parts[place[1]]}\n\n<!-- end -->"
+
+    text = re.sub(r"(?s)<!-- (\w+) -->.*?<!-- end -->", filled, page.read_text(encoding="utf-8"))
     page.write_text(text, encoding="utf-8")
