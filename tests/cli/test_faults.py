@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 from mqmkit.core import scratch
+from mqmkit.markers.llm import client
 from mqmkit.store import schema, tables
 from mqmkit.store.database import Store
 from tests.building import jsonl, mqmkit
@@ -140,12 +141,14 @@ def test_an_output_that_excel_holds_open_on_windows(kept, monkeypatch):
     assert message.startswith("Error: card.xlsx was not written (Access is denied); close it")
 
 
-def test_a_server_that_hangs_leaves_the_run_incomplete_and_resumable(good):
+def test_a_server_that_hangs_leaves_the_run_incomplete_and_resumable(good, monkeypatch):
+    monkeypatch.setattr(client, "BACK_OFF", lambda state: 0)
+    monkeypatch.setattr(client, "_SILENCE", 0.05)
     mqmkit("import", good)
     with LlmServer(delay=60) as server:
         llm = ("--marker", "llm", "--model", "fake", "--base-url", server.url, "--timeout", "0.1")
         result = mqmkit("run", "good", *llm)
-        assert result.exit_code == 3 and "no reply within 0.1 s" in result.stderr
+        assert result.exit_code == 3 and "no reply within 0.1 s (see --timeout); waiting" in result.stderr
         server.delay = 0
         assert mqmkit("run", "good", "--timeout", "30").exit_code == 0
 

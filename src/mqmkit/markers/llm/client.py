@@ -23,6 +23,7 @@ from mqmkit.markers.llm.faults import RequestError, fault, one_line
 from mqmkit.markers.llm.providers.base import Completion, Prompt
 
 BACK_OFF = wait_exponential(0.5, max=30) + wait_random(0, 0.5)
+_SILENCE = 3  # seconds that a failing request may take, its back-off included, before the user hears of it
 FAILURES_IN_A_ROW = 10  # the endpoint is down, or refuses what every request has
 CANCELLED = "the run was cancelled"
 
@@ -106,7 +107,7 @@ class Client:
         if error.wait is not None:  # the limit is the account's, so every request waits
             self._resume_at = max(self._resume_at, time.monotonic() + error.wait)
         wait = max(BACK_OFF(state), error.wait or 0)
-        if wait > 3 and not self._told_of_waiting:
+        if wait + (state.seconds_since_start or 0) > _SILENCE and not self._told_of_waiting:
             self._told_of_waiting = True
             self._notify(f"{error}; waiting and trying again (a lower --concurrency may help)")
         return wait
