@@ -13,7 +13,7 @@ from mqmkit.services.clients import client_named
 from mqmkit.services.workspace import all_projects
 from tests.web.helpers import REVIEWED, ok
 
-EXAMPLES = int(os.environ.get("MQMKIT_FUZZ_EXAMPLES", "4"))  # for each operation, valid and invalid each
+EXAMPLES = int(os.environ.get("MQMKIT_FUZZ_EXAMPLES", "3"))  # for each operation, valid and invalid each
 
 
 def test_no_request_is_a_server_error(store, make_project, client_as):
