@@ -20,7 +20,7 @@ import numpy as np
 
 Row = dict[str, Any]
 PAIRS = Path(__file__).with_name("offline_pairs.tsv")
-LOW, DEFAULT = 24, 50  # thresholds: the one for the best span F1 on held-out training data, and the profiles' own
+LOW, DEFAULT = 16, 50  # thresholds: the one for the best span F1 on held-out training data, and the profiles' own
 EDIT = re.compile(r"\{(.*)\|(.*)\}")
 FIELDS = ("source_lang", "target_lang", "source", "target")
 

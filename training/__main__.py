@@ -8,18 +8,17 @@ import numpy as np
 import torch
 from safetensors.numpy import save_file
 
-from mqmkit.markers.offline.convert import VOCABULARY, converted
 from mqmkit.markers.offline.model import WEIGHTS
-from mqmkit.markers.offline.pieces import Splitter
 from training import basis, clean, corpus, measure
 from training.corpus import Example
 from training.dataset import Dataset
-from training.fit import fit
+from training.fit import fit, strictness
 from training.network import Head
 from training.planting import plant
 from training.vectors import Vectors
 
-HEADS, EPOCHS = 3, 4
+# The epochs and dropout of each head. Heads that trust the words' vectors to different degrees err differently.
+HEADS = ((3, 0.25), (3, 0.65))
 
 
 def nearly_clean(example: Example) -> bool:
@@ -32,8 +31,8 @@ def faulty_copies(example: Example) -> float:
     if len(example.source) > 170 or len(example.target) > 200:
         return 0
     if example.origin == "interface":
-        return 1.5 if example.source.count(" ") > 3 else 0.3
-    return {"bio": 1.5, "everyday": 10}.get(example.origin, 4)
+        return 1.1 if example.source.count(" ") > 3 else 0.2
+    return {"bio": 1, "everyday": 12}.get(example.origin, 3)
 
 
 def prepare(data: Path, work: Path) -> tuple[Dataset, np.ndarray, np.ndarray]:
@@ -49,13 +48,12 @@ def prepare(data: Path, work: Path) -> tuple[Dataset, np.ndarray, np.ndarray]:
     del pairs
     planted = list(plant(good, faulty_copies, vectors, centre))
     vectors.add(text for example in planted for text in (example.source, example.target))
-    splitter = Splitter(converted(None, print) / VOCABULARY)
-    return Dataset(examples + planted, vectors, splitter, centre, directions), centre, directions
+    return Dataset(examples + planted, vectors, centre, directions), centre, directions
 
 
 def finish(data: Dataset, centre: np.ndarray, directions: np.ndarray, heads: list[Head], output: Path) -> None:
     alone, compared = (measure.marked(data, measure.held_out_logits(data, heads, peers)) for peers in (False, True))
-    calibration = measure.calibrate(alone + compared)
+    calibration = measure.calibrate(alone + compared, strictness(data))
     print("Held-out documents, each translation alone:")
     measure.report(alone, calibration)
     print("Held-out documents, compared with the other translations of their source:")
@@ -75,7 +73,8 @@ def main() -> None:
     arguments.work.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)  # sums in a fixed order
     data, centre, directions = prepare(arguments.data, arguments.work)
-    finish(data, centre, directions, [fit(data, seed, EPOCHS) for seed in range(HEADS)], arguments.output)
+    heads = [fit(data, seed % 2, epochs, dropout) for seed, (epochs, dropout) in enumerate(HEADS)]
+    finish(data, centre, directions, heads, arguments.output)
 
 
 if __name__ == "__main__":

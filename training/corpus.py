@@ -36,6 +36,11 @@ class Example:
         return self.origin.startswith(("ted", "wmt", "bio"))
 
     @property
+    def raters(self) -> str:
+        """Names the team that rated this, if any did."""
+        return f"{self.origin} {self.source_lang}-{self.target_lang}" if self.by_people else ""
+
+    @property
     def planted(self) -> bool:
         return self.origin.startswith("planted")
 

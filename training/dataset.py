@@ -1,42 +1,29 @@
 """Features and labels for all examples, in flat arrays from which batches are cut."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from mqmkit.markers.offline.encoder import Words
-from mqmkit.markers.offline.features import Peers, describe, prepare
+from mqmkit.markers.offline.features import Described, Text, describe, prepare
 from mqmkit.markers.offline.head import CLASSES, PLANTED, RATED, Batch
-from mqmkit.markers.offline.pieces import Splitter
+from mqmkit.markers.offline.rivals import Rivals
 from mqmkit.markers.offline.survey import FEWEST_RIVALS
 from training.corpus import Example
 from training.vectors import Vectors
 
 
 class Dataset:
-    def __init__(
-        self, examples: Sequence[Example], vectors: Vectors, splitter: Splitter, centre: np.ndarray, basis: np.ndarray
-    ) -> None:
-        rng = random.Random(0)
+    def __init__(self, examples: Sequence[Example], vectors: Vectors, centre: np.ndarray, basis: np.ndarray) -> None:
         self.examples: list[Example] = []
         self.words: dict[str, Words] = {}  # without their vectors
         rows_of: dict[str, np.ndarray] = {}
         features, partners, projected, rows, labels, lengths = [], [], [], [], [], []
-        stored, source = 0, None
-        for example in sorted(examples, key=lambda example: example.source):
-            ours, theirs = vectors[example.target], vectors[example.source]
-            if not (len(ours) and len(theirs)):
-                continue
-            if source is None or source.words.text != example.source:
-                source = prepare(theirs, centre, basis)
-            target = prepare(ours, centre, basis)
-            others = list(example.alternatives)
-            if len(others) > 2 and not example.held_out and rng.random() < 0.25:
-                others = rng.sample(others, rng.randint(2, len(others)))
-            peers = Peers((example.target, *others), splitter) if len(others) + 1 >= FEWEST_RIVALS else None
-            described = describe(target, source, peers)
+        stored = 0
+        for example, target, source, described in _described(examples, vectors, centre, basis):
             for text in (target, source):
                 if text.words.text not in rows_of:
                     rows_of[text.words.text] = np.arange(stored, stored + len(text), dtype=np.int32)
@@ -47,7 +34,7 @@ class Dataset:
             self.examples.append(example)
             features.append(described.features.astype(np.float16))
             partners.append(described.partner - np.arange(len(described.partner)))
-            labels.append(_labels(example, ours, theirs))
+            labels.append(_labels(example, target.words, source.words))
             lengths.append((len(target), len(source)))
         self._features, self._steps, self._projected, self._rows, self._labels = map(
             np.concatenate, (features, partners, projected, rows, labels)
@@ -64,6 +51,32 @@ class Dataset:
         projected = self._projected[self._rows[rows]]
         batch = Batch(self._features[rows], projected, self._steps[rows] + here, self.lengths[chosen].ravel())
         return batch, self._labels[rows]
+
+
+def _described(
+    examples: Sequence[Example], vectors: Vectors, centre: np.ndarray, basis: np.ndarray
+) -> Iterator[tuple[Example, Text, Text, Described]]:
+    rng = random.Random(0)
+    usable = [example for example in examples if vectors.count(example.target) and vectors.count(example.source)]
+    targets = {example.target for example in usable}
+
+    @lru_cache(maxsize=256)
+    def text(string: str) -> Text:
+        return prepare(vectors[string], centre, basis)
+
+    @lru_cache(maxsize=4)
+    def rivals(source: str, translations: tuple[str, ...]) -> Rivals:
+        return Rivals(text(source), [text(translation) for translation in translations])
+
+    for example in sorted(usable, key=lambda example: example.source):
+        target, source = text(example.target), text(example.source)
+        described = describe(target, source)
+        others = [other for other in example.alternatives if other in targets]
+        if len(others) > 4 and not example.held_out and rng.random() < 0.2:
+            others = rng.sample(others, rng.randint(2, len(others)))
+        if len(others) + 1 >= FEWEST_RIVALS:
+            rivals(example.source, tuple(sorted([example.target, *others]))).compare(target, described)
+        yield example, target, source, described
 
 
 def _labels(example: Example, target: Words, source: Words) -> np.ndarray:

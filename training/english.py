@@ -41,6 +41,14 @@ _NUMBERS = """
 two/three/four/five/six/seven/eight/nine/ten/twelve/fifteen/twenty/forty/fifty hundred/thousand/million/billion
 first/second/third/fourth/fifth half/quarter
 """
+_NAMES = """
+Thomas/Daniel/Peter/Michael/Robert/James/David/Paul/George/Henry/Victor/Simon/Ivan/Carlos/Omar/Kenji/Lucas/Adam
+Maria/Laura/Sarah/Emma/Julia/Lisa/Alice/Helen/Nina/Clara/Yuki/Fatima/Linda/Monica
+Miller/Johnson/Wilson/Smith/Brown/Taylor/Garcia/Novak/Petrov/Rossi/Sato/Chen/Kim/Weber/Dubois
+Geneva/Madrid/Rome/Prague/Paris/Oslo/Tokyo/Moscow/Dublin/Chicago/Sydney/Athens/Toronto/Seoul/Munich/Milan/Osaka/Delhi
+India/Australia/Greece/Ireland/Egypt/Poland/China/Finland/France/Italy/Turkey/Ukraine/Sweden/Peru/Kenya/Austria/Vietnam
+Samsung/Google/Microsoft/Sony/Toyota/Siemens/Nokia/Huawei
+"""
 
 
 def _alternatives(groups: str) -> dict[str, list[str]]:
@@ -54,6 +62,7 @@ def _alternatives(groups: str) -> dict[str, list[str]]:
 
 CONTRASTS = _alternatives(_OPPOSITES + _ALIKE)
 NUMBERS = _alternatives(_NUMBERS)
+NAMES = _alternatives(_NAMES)
 
 AUXILIARY = re.compile(r"\b(?:is|are|was|were|can|could|will|would|should|must|may|has|have(?= been))\b(?!['’])")
 NEGATION = re.compile(r"\b(?:[Dd]o not |[Dd]on['’]t |does not |did not |not |never |no (?=\w))|(?<=can)not\b")

@@ -6,22 +6,48 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from mqmkit.markers.offline.features import PEER_FEATURES
-from mqmkit.markers.offline.head import CLASSES, RATED, Batch
-from training.corpus import Example
+from mqmkit.markers.offline.features import RIVAL_FEATURES
+from mqmkit.markers.offline.head import CLASSES, PLANTED, RATED, Batch
 from training.dataset import Dataset
 from training.network import Head
 
 # How often an example is drawn in an epoch.
-DRAWS = {"ted": 1.5, "wmt23-ende": 1.5, "wmt23-zhen": 1.5, "bio": 0.6, "interface": 0.8, "everyday": 4, "planted": 0.7}
-_WORDS_A_STEP = 3000
+DRAWS = {"ted": 1.2, "wmt23-ende": 1.2, "wmt23-zhen": 1.2, "bio": 0.7, "interface": 0.6, "everyday": 4, "planted": 0.6}
+_WORDS_A_STEP = 2500
+_USUAL_ODDS = 0.04  # of a word, of the source or the target, being marked
+_UNRATED = -2.5
+_ACCEPTED = torch.eye(CLASSES)
+_ACCEPTED[range(1 + len(RATED), CLASSES), [1 + RATED.index(kind) for kind in PLANTED]] = 1
 
 
-def _group(example: Example) -> str:
-    """Examples whose share of errors says nothing about translations in general get an offset of their own."""
-    if example.origin == "bio":  # its raters differ tenfold in how much they mark
-        return example.source_lang + example.target_lang
-    return "planted" if example.planted else ""
+def _draws(origin: str) -> float:
+    return 1.5 if origin.endswith(" in everyday") else DRAWS[origin.split()[0]]
+
+
+def strictness(data: Dataset) -> dict[str, float]:
+    """For each team of raters, how much likelier it was than a usual one to mark a word, as log odds.
+
+    Teams differ tenfold. Without this the network would learn which languages had strict raters, and that languages
+    which occur only in the unrated data never have errors.
+    """
+    teams = np.array([example.raters for example in data.examples])
+    offsets = {"": _UNRATED}
+    for team in set(teams.tolist()) - {""}:
+        members = np.flatnonzero(teams == team)
+        share = 1 - data.batch(members[:: 1 + len(members) // 1000])[1][:, 0].mean(dtype=np.float64)
+        offsets[team] = float(np.log(share / (1 - share) / _USUAL_ODDS))
+    return offsets
+
+
+def _loss(logits: torch.Tensor, labels: torch.Tensor, offsets: torch.Tensor) -> torch.Tensor:
+    rated = slice(1, 1 + len(RATED))
+    shifted = logits[:, :CLASSES] + functional.pad(offsets[:, None].expand(-1, len(RATED)), (1, len(PLANTED)))
+    # An error that a person marked may be taken for a planted one of its kind, but not the other way round.
+    chances = shifted.softmax(1) @ _ACCEPTED
+    wrong = (1 - labels[:, 0]).clamp(min=0)
+    major = (labels[:, CLASSES] / (wrong + 1e-4)).clamp(max=1)
+    severity = functional.binary_cross_entropy_with_logits(logits[:, CLASSES], major, labels[:, rated].sum(1))
+    return -(labels[:, :CLASSES] * (chances + 1e-9).log()).sum(1).mean() + 0.5 * severity
 
 
 def batches(data: Dataset, order: np.ndarray, words: int) -> Iterator[np.ndarray]:
@@ -30,30 +56,25 @@ def batches(data: Dataset, order: np.ndarray, words: int) -> Iterator[np.ndarray
 
 def as_tensors(batch: Batch, with_peers: np.ndarray) -> Batch:
     features = torch.from_numpy(batch.features).float()
-    features[:, -PEER_FEATURES:] *= torch.from_numpy(with_peers)[:, None]
+    features[:, -RIVAL_FEATURES:] *= torch.from_numpy(with_peers)[:, None]
     return batch._replace(features=features, projected=torch.from_numpy(batch.projected).float())
 
 
-def fit(data: Dataset, seed: int, epochs: int, **shape: float) -> Head:
+def fit(data: Dataset, seed: int, epochs: int, dropout: float) -> Head:
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
-    groups = sorted({_group(example) for example in data.examples})
-    group = np.array([groups.index(_group(example)) for example in data.examples])
-    draws = np.array([0 if e.held_out else DRAWS[e.origin.split()[0]] for e in data.examples])
+    by_team = strictness(data)
+    offsets = np.array([by_team[example.raters] for example in data.examples], np.float32)
+    draws = np.array([0 if e.held_out else _draws(e.origin) for e in data.examples])
     steps = []
     for _ in range(epochs):
         order = np.repeat(np.arange(len(draws)), (draws + rng.random(len(draws))).astype(int))
         steps += batches(data, rng.permutation(order), _WORDS_A_STEP)
     sample, _ = data.batch(steps[0])
-    head = Head(sample.features.shape[1], sample.projected.shape[1], **shape)
-    offsets = torch.zeros(len(groups), len(RATED))
-    offsets[groups.index("planted")] = -2
-    offsets.requires_grad_()
-    optimiser = torch.optim.AdamW(
-        [{"params": head.parameters(), "weight_decay": 0.1}, {"params": [offsets], "weight_decay": 0}], fused=True
-    )
+    head = Head(sample.features.shape[1], sample.projected.shape[1], dropout)
+    optimiser = torch.optim.AdamW(head.parameters(), weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, [3e-3, 2e-2], len(steps), pct_start=0.05, anneal_strategy="linear", cycle_momentum=False
+        optimiser, 3e-3, len(steps), pct_start=0.05, anneal_strategy="linear", cycle_momentum=False
     )
     running = 0.0
     for step, chosen in enumerate(steps, 1):
@@ -61,13 +82,8 @@ def fit(data: Dataset, seed: int, epochs: int, **shape: float) -> Head:
         labels = torch.from_numpy(labels).float()
         sizes = data.sizes[chosen]
         with torch.autocast("cpu", torch.bfloat16):
-            logits = head(as_tensors(batch, np.repeat(rng.random(len(chosen)) < 0.55, sizes)))
-        own = torch.from_numpy(np.repeat(group[chosen], sizes))
-        shift = functional.pad(offsets[own] * (own > 0)[:, None], (1, CLASSES - 1 - len(RATED)))
-        wrong = (1 - labels[:, 0]).clamp(min=0)
-        major = (labels[:, CLASSES] / (wrong + 1e-4)).clamp(max=1)
-        loss = functional.cross_entropy(logits[:, :CLASSES] + shift, labels[:, :CLASSES])
-        loss = loss + 0.5 * functional.binary_cross_entropy_with_logits(logits[:, CLASSES], major, wrong)
+            logits = head(as_tensors(batch, np.repeat(rng.random(len(chosen)) < 0.6, sizes)))
+        loss = _loss(logits, labels, torch.from_numpy(np.repeat(offsets[chosen], sizes)))
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(head.parameters(), 1)

@@ -15,17 +15,18 @@ from training.fit import as_tensors, batches
 from training.network import Head
 
 Marked = list[tuple[Example, list[Mark]]]
-THRESHOLDS = range(10, 52, 2)
+THRESHOLDS = range(10, 51, 1)
 
 
 def held_out_logits(data: Dataset, heads: Sequence[Head], with_peers: bool) -> list[tuple[Example, np.ndarray]]:
+    """For each example, a row a word: its logits, and last its partner's number."""
     found = []
     for chosen in batches(data, np.flatnonzero([example.held_out for example in data.examples]), 4000):
         batch, _ = data.batch(chosen)
         tensors = as_tensors(batch, np.full(len(batch.partner), with_peers))
         with torch.no_grad():
             logits = torch.stack([head(tensors) for head in heads]).mean(0).numpy()
-        parts = np.split(logits, np.cumsum(data.sizes[chosen])[:-1])
+        parts = np.split(np.column_stack([logits, batch.partner]), np.cumsum(data.sizes[chosen])[:-1])
         found += zip([data.examples[index] for index in chosen], parts, strict=True)
     return found
 
@@ -34,8 +35,8 @@ def marked(data: Dataset, logits: list[tuple[Example, np.ndarray]]) -> Marked:
     result = []
     for example, rows in logits:
         target, source = data.words[example.target], data.words[example.source]
-        both = [*marks(target, "target", rows[: len(target)]), *marks(source, "source", rows[len(target) :])]
-        result.append((example, both))
+        ours, theirs = ((part[:, :-1], part[:, -1]) for part in np.split(rows, [len(target)]))
+        result.append((example, [*marks(target, "target", *ours), *marks(source, "source", *theirs)]))
     return result
 
 
@@ -43,18 +44,25 @@ def _hits(mark: Mark, rating: list[corpus.Mark]) -> bool:
     return any(mark.side == other.side and mark.span[0] < other.end and other.start < mark.span[1] for other in rating)
 
 
-def calibrate(results: Marked) -> np.ndarray:
-    """Fit the chance that one person's mark overlaps ours, on translations that people rated."""
+def calibrate(results: Marked, strictness: dict[str, float]) -> np.ndarray:
+    """Fit the chance that one person's mark overlaps ours, on translations that people rated.
+
+    How strict the raters were is fitted too and then left out, so the result holds for a rater of usual strictness.
+    """
     rows = [
-        (mark.evidence, _hits(mark, rating), (0.3 if example.origin == "bio" else 1) / len(example.ratings))
-        for example, found in results
-        if example.by_people
+        (
+            (*mark.evidence, strictness[e.raters]),
+            _hits(mark, rating),
+            (0.3 if e.origin == "bio" else 1) / len(e.ratings),
+        )
+        for e, found in results
+        if e.by_people
         for mark in found
-        for rating in example.ratings
+        for rating in e.ratings
     ]
     evidence, hit, weight = zip(*rows, strict=True)
     fitted = LogisticRegression().fit(evidence, hit, sample_weight=weight)
-    return np.concatenate([fitted.intercept_, fitted.coef_[0]]).astype(np.float32)
+    return np.concatenate([fitted.intercept_, fitted.coef_[0, :-1]]).astype(np.float32)
 
 
 def span_f1(results: Marked, calibration: np.ndarray) -> np.ndarray:
@@ -80,7 +88,7 @@ def span_f1(results: Marked, calibration: np.ndarray) -> np.ndarray:
 def report(results: Marked, calibration: np.ndarray) -> None:
     by_origin: dict[str, Marked] = defaultdict(list)
     for result in results:
-        by_origin[result[0].origin].append(result)
+        by_origin[result[0].origin.partition(" in ")[0]].append(result)
     curves = []
     for origin, part in sorted(by_origin.items()):
         counted = [(e, [mark for mark in found if mark.probability(calibration) >= 0.5]) for e, found in part]

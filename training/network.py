@@ -10,7 +10,7 @@ from mqmkit.markers.offline.head import CLASSES, DILATIONS, Batch, neighbours
 
 
 class Head(nn.Module):
-    def __init__(self, features: int, projected: int, width: int = 80, dropout: float = 0.25) -> None:
+    def __init__(self, features: int, projected: int, dropout: float, width: int = 80) -> None:
         super().__init__()
         self.dropout = dropout
         self.meaning = nn.Linear(SHARED, 48)

@@ -110,6 +110,10 @@ def name(side: Side) -> Edit | None:
     return side.replace(names.__contains__, lambda _: side.rng.choice(side.stock.names))
 
 
+def namesake(side: Side) -> Edit | None:
+    return side.replace(lambda w: w.lower() in english.NAMES, lambda w: side.rng.choice(english.NAMES[w.lower()]))
+
+
 def contrast(side: Side) -> Edit | None:
     return side.replace(
         lambda w: w.lower() in english.CONTRASTS, lambda w: side.rng.choice(english.CONTRASTS[w.lower()])
@@ -122,7 +126,9 @@ def unrelated(side: Side) -> Edit | None:
         word = side.rng.choice(alike if len(alike) > 8 and side.rng.random() < 0.6 else side.stock.words)
         return "" if word[:3].lower() == old[:3].lower() else word
 
-    return side.replace(_content, other)
+    # The most frequent words carry little meaning, and one for another is a fault of grammar at most.
+    rare = {word for word, rank in zip(side.strings, side.words.rarest, strict=True) if not 14_900 < rank < 17_000}
+    return side.replace(lambda word: _content(word) and word in rare, other)
 
 
 def inflection(side: Side) -> Edit | None:
@@ -213,17 +219,18 @@ def untranslated(side: Side) -> Edit | None:
 # Each way to err, how often it is tried, and whether it needs English.
 ERRORS = (
     (number, 3, False),
-    (name, 4, False),
-    (contrast, 7, True),
+    (name, 5, False),
+    (namesake, 8, True),
+    (contrast, 6, True),
     (unrelated, 3, False),
     (negate, 2, True),
     (affirm, 6, True),
     (drop_clause, 4, False),
     (drop_words, 0.7, False),
-    (add_clause, 1, False),
-    (untranslated, 2.2, False),
-    (inflection, 1, False),
-    (misspelling, 0.4, False),
+    (add_clause, 0.6, False),
+    (untranslated, 1.6, False),
+    (inflection, 1.5, False),
+    (misspelling, 0.5, False),
 )
 
 
@@ -307,4 +314,4 @@ def _applied(example: Example, error: str, edit: Edit, edited: int, as_target: b
     if bool(edited) != as_target:
         texts.reverse()
         languages.reverse()
-    return Example(f"planted {error}", example.doc, *languages, *texts, [[mark]], alternatives)
+    return Example(f"planted {error} in {example.origin}", example.doc, *languages, *texts, [[mark]], alternatives)

@@ -40,6 +40,9 @@ class Vectors:
     def _map(self) -> None:
         self._all = np.asarray(np.memmap(self._rows, np.float16, "r")).reshape(-1, WIDTH)
 
+    def count(self, text: str) -> int:
+        return len(self._index[text][1])
+
     def __getitem__(self, text: str) -> Words:
         row, table = self._index[text]
         return Words(text, table[:, :2], table[:, 2], table[:, 3], self._all[row : row + len(table)].astype(np.float32))

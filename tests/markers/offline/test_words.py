@@ -11,7 +11,7 @@ from mqmkit.markers.offline.encoder import Words
 from mqmkit.markers.offline.head import CLASSES, RATED
 from mqmkit.markers.offline.languages import known
 from mqmkit.markers.offline.marks import marks
-from mqmkit.markers.offline.model import Pair, _stretches
+from mqmkit.markers.offline.model import _stretches
 from mqmkit.markers.offline.pieces import UNKNOWN, Splitter
 
 PIECES = ["play", "##ing", "für", "カード", "##は", "i", "##Phone", "##で", "ฉัน", "##ช", "##อบ", "河", "岸", "."]
@@ -53,13 +53,13 @@ def test_words_of_any_text_are_in_order_and_not_empty(splitter, text):
     assert all(a[1] <= b[0] for a, b in pairwise(words))
 
 
-def quotes(splitter, text, doubts, side="target", kind="mistranslation"):
+def quotes(splitter, text, doubts, side="target", kind="mistranslation", partner=()):
     words = words_of(splitter, text)
     logits = np.full((len(words), CLASSES + 1), -20, np.float32)
     logits[:, 0] = 0
     for word, doubt in doubts.items():
         logits[words.strings().index(word), 1 + RATED.index(kind)] = np.log(doubt / (1 - doubt))
-    return [text[slice(*mark.span)] for mark in marks(words, side, logits)]
+    return [text[slice(*mark.span)] for mark in marks(words, side, logits, np.array(partner or range(len(words))))]
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,11 @@ def test_marks_take_whole_words_and_doubtful_neighbours(splitter, text, doubts, 
     assert quotes(splitter, text, doubts) == expected
 
 
+def test_words_without_spaces_are_katakana_runs_or_share_a_partner(splitter):
+    assert quotes(splitter, "河岸周一", {"岸": 0.9}, partner=[0, 0, 1, 1]) == ["河岸"]
+    assert quotes(splitter, "河カードホルダー岸", {"ホ": 0.9}) == ["カードホルダー"]
+
+
 def test_only_omissions_are_marked_in_the_source(splitter):
     assert quotes(splitter, "a b", {"b": 0.9}, "source") == []
     assert quotes(splitter, "a b", {"b": 0.9}, "target", "omission") == []
@@ -84,7 +89,7 @@ def test_only_omissions_are_marked_in_the_source(splitter):
 @given(st.integers(1, 9000), st.integers(1, 9000))
 def test_each_word_of_a_long_pair_is_judged_once(targets, sources):
     sides = list(range(targets)), list(range(sources))
-    stretches = list(_stretches(Pair(*sides)))
+    stretches = list(_stretches(targets, sources))
     for side, words in enumerate(sides):
         compared = [(words[stretch[side][0]], stretch[side][1]) for stretch in stretches]
         assert [word for part, own in compared for word in part[own]] == words

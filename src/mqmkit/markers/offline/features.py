@@ -1,21 +1,18 @@
 """Describe each word of a pair by how well the other side accounts for it. Training and marking share this."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 import regex
 from rapidfuzz import fuzz, process
 
 from mqmkit.markers.offline.encoder import Floats, Ints, Words
-from mqmkit.markers.offline.pieces import UNKNOWN, UNSPACED, Splitter
+from mqmkit.markers.offline.pieces import UNKNOWN, UNSPACED
 
 SHARED = 192  # the first columns of the basis hold what a word shares with its translation; the rest, its own form
-PEER_FEATURES = 8  # the last ones
-_STEM = 5
+RIVAL_FEATURES = 18  # the last ones
 _LATIN = regex.compile(r"\p{Latin}")
 
 
@@ -40,27 +37,6 @@ class Described:
     features: Floats
     partner: Ints  # the row of the best match on the other side
     targets: int
-
-
-class Peers:
-    """The wording of all translations of one source. Where most systems agree, the odd one out is often wrong."""
-
-    def __init__(self, translations: Collection[str], splitter: Splitter) -> None:
-        self.count = len(translations)
-        self._users: Counter[object] = Counter()
-        for text in translations:
-            folded = [text[start:end].casefold() for start, end, _ in splitter.split(text)]
-            self._users.update({key for keys in _keys(folded) for key in keys})
-
-    def support(self, folded: Sequence[str]) -> Floats:
-        """For a translation that is one of them: the share of the others with each word, its stem and its pairs."""
-        users = np.array([[self._users[key] for key in keys] for keys in _keys(folded)], np.float32)
-        return np.asarray(np.maximum(users - 1, 0) / (self.count - 1), np.float32)
-
-
-def _keys(words: Sequence[str]) -> list[tuple[object, ...]]:
-    pairs = list(pairwise(["", *words, ""]))
-    return [(word, (word[:_STEM],), pairs[i], pairs[i + 1]) for i, word in enumerate(words)]
 
 
 def prepare(words: Words, centre: Floats, basis: Floats) -> Text:
@@ -107,8 +83,8 @@ def _unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6), np.float32)
 
 
-def describe(target: Text, source: Text, peers: Peers | None) -> Described:
-    """Both texts have at least one word."""
+def describe(target: Text, source: Text) -> Described:
+    """Both texts have at least one word. The features that compare rival translations are left at zero."""
     shared, own = (ours @ theirs.T for ours, theirs in zip(target.views, source.views, strict=True))
     spelling = process.cdist(target.folded, source.folded, scorer=fuzz.ratio, dtype=np.float32) / 100
     apart = np.abs(_places(len(target))[:, None] - _places(len(source)))
@@ -117,11 +93,9 @@ def describe(target: Text, source: Text, peers: Peers | None) -> Described:
     forward, backward = weights / weights.sum(axis=1, keepdims=True), weights / weights.sum(axis=0)
     ours, to_source = _side(target, source, fit, shared, own, spelling, forward, backward)
     theirs, to_target = _side(source, target, fit.T, shared.T, own.T, spelling.T, backward.T, forward.T)
-    features = np.zeros((len(target) + len(source), ours.shape[1] + 1 + PEER_FEATURES), np.float32)
+    features = np.zeros((len(target) + len(source), ours.shape[1] + 1 + RIVAL_FEATURES), np.float32)
     features[:, : ours.shape[1]] = np.concatenate([ours, theirs])
     features[len(target) :, ours.shape[1]] = 1
-    if peers:
-        features[: len(target), -PEER_FEATURES:] = _against_peers(target, peers)
     return Described(features, np.concatenate([to_source + len(target), to_target]), len(target))
 
 
@@ -172,12 +146,3 @@ def _side(
     ]
     columns = [np.array(by_word, np.float32).T, text.shape, np.tile(np.array(whole, np.float32), (len(text), 1))]
     return np.concatenate(columns, axis=1), partner
-
-
-def _against_peers(target: Text, peers: Peers) -> Floats:
-    support = peers.support(target.folded)
-    rows = np.empty((len(target), PEER_FEATURES), np.float32)
-    rows[:, :4] = 1 - 2 * np.sqrt(support)
-    rows[:, 4] = support[:, 0] == 0
-    rows[:, 5:] = 1, np.log(min(peers.count, 16)) - 2, 3 * (0.7 - support[:, 0].mean())
-    return rows

@@ -3,28 +3,28 @@
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import cached_property, lru_cache
+from functools import cached_property
 from threading import Lock
 
 from mqmkit.core.kinds import type_for
-from mqmkit.core.languages import primary
 from mqmkit.core.model import Translation
 from mqmkit.core.words import WORD
 from mqmkit.markers.base import Finding, Item, Marker, Outcome, Setup
 from mqmkit.markers.offline.convert import converted
 from mqmkit.markers.offline.encoder import Encoder, Words
-from mqmkit.markers.offline.features import Peers
+from mqmkit.markers.offline.exemptions import Exemptions
 from mqmkit.markers.offline.head import RATED
 from mqmkit.markers.offline.languages import known
-from mqmkit.markers.offline.model import Judged, Model, Pair
+from mqmkit.markers.offline.model import Judged, Model, bounded
 from mqmkit.markers.offline.pieces import UNKNOWN
 from mqmkit.markers.offline.reasons import reason
-from mqmkit.markers.offline.survey import Survey
+from mqmkit.markers.offline.survey import Group, Survey
 
 _INSTEAD = "use --marker rules or --marker llm"
 _USUAL_THRESHOLD = 50  # for a type without one, as in translate5's catalogs: else every faint doubt would count
 _LOGGED_FROM = 30  # a finding below its threshold is still worth a line in the run's log from here
 _KEPT_WORDS = 60_000  # of texts that recur, at 3 kB a word
+_KEPT_GROUPS = 50_000
 _CHARACTERS_AT_ONCE = 40_000
 
 
@@ -37,7 +37,8 @@ class OfflineMarker(Marker):
         self._lowest = {kind: _lowest_probability(setup, kind) for kind in RATED}
         self._kept: OrderedDict[str, Words] = OrderedDict()
         self._kept_words = 0
-        self._peers = lru_cache(maxsize=512)(self._count_wording)
+        self._exemptions = Exemptions(setup)
+        self._judged: OrderedDict[Group, dict[str, list[Judged]]] = OrderedDict()
         self._lock = Lock()  # the encoder already uses every core
         self._open = ExitStack()
 
@@ -57,42 +58,44 @@ class OfflineMarker(Marker):
 
     def mark(self, items: Sequence[Item]) -> list[Outcome]:
         translations = [item.translation for item in items]
-        outcomes = [_without_model(translation) for translation in translations]
+        settled = [_without_model(translation) for translation in translations]
         with self._lock:
-            for part in _parts((n, own) for n, own in enumerate(translations) if outcomes[n] is None):
-                for n, outcome in zip(part, self._mark([translations[n] for n in part]), strict=True):
-                    outcomes[n] = outcome
-        return [outcome or Outcome() for outcome in outcomes]
+            self._judge(self._survey.group(own) for own, done in zip(translations, settled, strict=True) if not done)
+            outcomes = [done or self._outcome(own) for own, done in zip(translations, settled, strict=True)]
+            while len(self._judged) > _KEPT_GROUPS:
+                self._judged.popitem(last=False)
+        return outcomes
 
     def close(self) -> None:
         with self._lock:
             self._open.close()
             self._kept.clear()
 
-    def _mark(self, translations: list[Translation]) -> Iterator[Outcome]:
-        words = self._encoded(text for own in translations for text in (own.target, own.text("source")))
-        keys = [(own.target, own.text("source"), self._survey.rivals(own)) for own in translations]
-        legible = [key for key in dict.fromkeys(keys) if _legible(words[key[0]]) and _legible(words[key[1]])]
-        pairs = [Pair(words[target], words[source], self._peers(rivals)) for target, source, rivals in legible]
-        judged = dict(zip(legible, self._model.judge(pairs) if pairs else [], strict=True))
-        for translation, key in zip(translations, keys, strict=True):
-            if key in judged:
-                yield Outcome(tuple(self._findings(translation, judged[key])))
-            else:
-                yield Outcome(failure=f"the offline marker does not know the script of this text; {_INSTEAD}")
+    def _judge(self, groups: Iterable[Group]) -> None:
+        """Rivals are judged together when the first comes up, so that none is encoded twice."""
+        new = [group for group in dict.fromkeys(groups) if group not in self._judged]
+        lowest = min(self._lowest.values()) / 100 - 0.005
+        for part in bounded(new, lambda g: sum(len(g.source) + len(text) for text in g.targets), _CHARACTERS_AT_ONCE):
+            encoded = self._encoded(text for group in part for text in (group.source, *group.targets))
+            words = {text: own for text, own in encoded.items() if _legible(own)}
+            self._judged.update({group: {} for group in part})
+            legible = [group for group in part if group.source in words]
+            inputs = [(words[g.source], [words[text] for text in g.targets if text in words]) for g in legible]
+            for (number, target), marks in self._model.judge(inputs).items():
+                self._judged[legible[number]][target] = [mark for mark in marks if mark.probability >= lowest]
+
+    def _outcome(self, translation: Translation) -> Outcome:
+        marks = self._judged[self._survey.group(translation)].get(translation.target)
+        if marks is None:
+            return Outcome(failure=f"the offline marker does not know the script of this text; {_INSTEAD}")
+        return Outcome(tuple(self._findings(translation, marks)))
 
     def _findings(self, translation: Translation, marks: list[Judged]) -> Iterator[Finding]:
-        language = primary(translation.target_lang)
-        one_language = bool(language) and language == primary(translation.segment.source_lang)
         for judged in marks:
             mark, percent = judged.mark, min(99, round(100 * judged.probability))
-            if percent < self._lowest[mark.kind]:
-                continue
-            quote = translation.text(mark.side)[slice(*mark.span)]
-            if mark.kind == "untranslated" and (one_language or quote in self._setup.options.do_not_translate):
-                continue
-            severity = "major" if mark.major else "minor"
-            yield Finding(mark.span, reason(translation, judged), mark.kind, "", severity, percent, mark.side)
+            if percent >= self._lowest[mark.kind] and not self._exemptions.cover(translation, mark):
+                severity = "major" if mark.major else "minor"
+                yield Finding(mark.span, reason(translation, judged), mark.kind, "", severity, percent, mark.side)
 
     def _encoded(self, texts: Iterable[str]) -> dict[str, Words]:
         wanted = list(dict.fromkeys(texts))
@@ -107,9 +110,6 @@ class OfflineMarker(Marker):
         while self._kept_words > _KEPT_WORDS:
             self._kept_words -= len(self._kept.popitem(last=False)[1])
         return found
-
-    def _count_wording(self, rivals: frozenset[str]) -> Peers | None:
-        return Peers(rivals, self._encoder.splitter) if rivals else None
 
 
 def _lowest_probability(setup: Setup, kind: str) -> float:
@@ -143,17 +143,3 @@ def _legible(words: Words) -> bool:
     """Catches a script that the encoder has never seen, where the file names no language."""
     unknown = [rarest == UNKNOWN for word, rarest in zip(words.strings(), words.rarest, strict=True) if word.isalpha()]
     return bool(len(words)) and not (len(unknown) > 2 and sum(unknown) > 0.8 * len(unknown))
-
-
-def _parts(translations: Iterable[tuple[int, Translation]]) -> Iterator[list[int]]:
-    """The numbers of the translations, in groups small enough to bound the memory that marking takes."""
-    part: list[int] = []
-    size = 0
-    for number, translation in translations:
-        part.append(number)
-        size += len(translation.target) + len(translation.text("source"))
-        if size >= _CHARACTERS_AT_ONCE:
-            yield part
-            part, size = [], 0
-    if part:
-        yield part

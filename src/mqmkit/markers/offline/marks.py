@@ -4,15 +4,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from mqmkit.core.model import Side, Span
 from mqmkit.core.words import WORD
-from mqmkit.markers.offline.encoder import Floats, Words
+from mqmkit.markers.offline.encoder import Floats, Ints, Words
 from mqmkit.markers.offline.head import CLASSES, PLANTED, RATED
 from mqmkit.markers.offline.pieces import UNSPACED
 
 _FLOOR = 0.05  # no mark starts from a word below this
-_SPREAD = 0.6  # a mark takes in the neighbours that reach this share of its most doubtful word
+_SPREAD = 0.8  # a mark takes in the neighbours that reach this share of its most doubtful word
+_PLANTED_WEIGHT = 0.15  # such errors are far more frequent in training than in life
+_SURE = 0.95  # from here, such an error is major: one wrong major fails a small delivery
+_MAJOR = 0.6  # more than half, for the same reason; on held-out data that costs 0.002 of span F1
+_MOST_PIECES = 4
+_KATAKANA = regex.compile(r"[\p{Katakana}ー]+")
+_SLIPS = [len(RATED) + PLANTED.index(kind) for kind in ("grammar", "misspelling")]
 _KIND_OF_CLASS = np.array([[kind == each for kind in RATED] for each in RATED + PLANTED], np.float32)
 _ON_SOURCE = np.array([kind == "omission" for kind in RATED + PLANTED])
 
@@ -30,15 +37,18 @@ class Mark(NamedTuple):
         return float(1 / (1 + np.exp(-calibration[0] - calibration[1:] @ np.array(self.evidence))))
 
 
-def marks(words: Words, side: Side, logits: Floats) -> Iterator[Mark]:
+def marks(words: Words, side: Side, logits: Floats, partner: Ints) -> Iterator[Mark]:
     """The marks on one side, strongest first. They never overlap."""
     odds = np.exp(np.minimum(logits[:, 1:CLASSES] - logits[:, :1], 12)) * ((side == "source") == _ON_SOURCE)
+    odds[:, len(RATED) :] *= _PLANTED_WEIGHT
+    # Raters of German mark every straight quotation mark and others hardly any: that is for a style guide to decide.
+    odds[[word in "\"'" for word in words.strings()], RATED.index("typographical")] = 0
     shares = odds / (1 + odds.sum(axis=1, keepdims=True))
     doubt = shares.sum(axis=1)
     if doubt.max(initial=0) < _FLOOR:
         return
     major = 1 / (1 + np.exp(-logits[:, CLASSES]))
-    firsts, lasts = _whole_words(words)
+    firsts, lasts = _whole_words(words, partner)
     taken = np.zeros(len(words) + 1, bool)  # the extra one is what index -1 and the end both read
     taken[-1] = True
     for peak in np.argsort(-doubt, kind="stable")[: np.count_nonzero(doubt >= _FLOOR)].tolist():
@@ -49,28 +59,31 @@ def marks(words: Words, side: Side, logits: Floats) -> Iterator[Mark]:
             first = firsts[first - 1]
         while not taken[last + 1] and doubt[last + 1] >= _SPREAD * doubt[peak]:
             last = lasts[last + 1]
-        beside = (first > 0 and taken[first - 1]) or (last + 1 < len(words) and taken[last + 1])
         inside = slice(first, last + 1)
         taken[inside] = True
         total = shares[inside].sum(axis=0)
-        evidence = (
-            np.log(odds[peak].sum()),
-            np.log(last - first + 1),
-            beside,
-            total[len(RATED) :].sum() / total.sum(),
-            side == "source",
-        )
+        planted = total[len(RATED) :].sum() / total.sum()
+        kind = RATED[int((total @ _KIND_OF_CLASS).argmax())]
+        # Raters' severities say nothing of errors like the planted ones. Those change the meaning, if they are real.
+        if planted > 0.5:
+            is_major = doubt[peak] >= _SURE and kind not in ("grammar", "misspelling")
+        else:
+            is_major = major[inside] @ doubt[inside] > _MAJOR * total.sum()
+        strength = np.log(odds[peak].sum())
+        # Planted slips are the only lesson in fluency for the languages that nobody rated.
+        slip = np.log(np.clip(odds[peak, _SLIPS].sum(), 1e-4, 0.05)) + 6 if side == "target" else 0
+        evidence = (strength, max(0, strength + 1), np.log(last - first + 1), slip)
         yield Mark(
             side,
             (int(words.spans[first, 0]), int(words.spans[last, 1])),
             peak,
-            RATED[int((total @ _KIND_OF_CLASS).argmax())],
-            bool(major[inside] @ doubt[inside] > 0.5 * total.sum()),
+            kind,
+            bool(is_major),
             tuple(map(float, evidence)),
         )
 
 
-def _whole_words(words: Words) -> tuple[list[int], list[int]]:
+def _whole_words(words: Words, partner: Ints) -> tuple[list[int], list[int]]:
     """For each of the encoder's words, the first and last of the reader's word: `don't` and `3.5` are three each."""
     firsts, lasts = list(range(len(words))), list(range(len(words)))
     starts = words.spans[:, 0]
@@ -78,4 +91,22 @@ def _whole_words(words: Words) -> tuple[list[int], list[int]]:
         if not word[0].isalnum():
             first, end = np.searchsorted(starts, word.span()).tolist()
             firsts[first:end], lasts[first:end] = [first] * (end - first), [end - 1] * (end - first)
+    if UNSPACED.search(words.text):
+        for first, end in _unspaced_words(words, partner):
+            firsts[first:end], lasts[first:end] = [first] * (end - first), [end - 1] * (end - first)
     return firsts, lasts
+
+
+def _unspaced_words(words: Words, partner: Ints) -> Iterator[tuple[int, int]]:
+    """With no spaces to go by, a word is a run of katakana, or a few pieces that translate the same word."""
+    strings = words.strings()
+    first = 0
+    for at in range(1, len(words) + 1):
+        if at < len(words) and words.spans[at, 0] == words.spans[at - 1, 1]:
+            joint = strings[at - 1][-1] + strings[at][0]
+            together = partner[at] == partner[first] and at - first < _MOST_PIECES
+            if _KATAKANA.fullmatch(joint) or (together and all(map(UNSPACED.match, joint))):
+                continue
+        if at - first > 1:
+            yield first, at
+        first = at
