@@ -85,7 +85,7 @@ class Bench(ExitStack):
     def wait(self, path: str, done: Callable[[dict], bool]) -> dict:
         start = time.perf_counter()
         while not done(answer := self.json("GET", path)):
-            time.sleep(0.02 + (time.perf_counter() - start) / 50)
+            time.sleep(0.05 + (time.perf_counter() - start) / 50)
         return answer
 
     def http(self, work: Callable[[], object]) -> Figures:

@@ -1,11 +1,11 @@
 import pytest
-from mqmkit.services.layers import chosen_layers
 from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from mqmkit.core import limits
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Code, Issue, Rating, Segment, Translation
+from mqmkit.services.layers import chosen_layers
 from mqmkit.services.workspace import all_projects, delete_project
 from mqmkit.store import tables
 from mqmkit.store.replies import Replies
@@ -119,3 +119,12 @@ def test_a_markers_layer_is_no_persons_whatever_its_first_rating(store, first):
     items = [translation("a", "b", reviewed(), Rating("bot", state), id=state) for state in (first, "machine")]
     project = project_of(store, items)
     assert chosen_layers(store, project) == (("main",), ("bot",))
+
+
+def test_a_flag_or_value_that_one_of_many_has_is_stored(store):
+    items = [
+        translation(f"s{n}", "Ziel", locked=n != 200, fuzzy=n == 0, match_rate=n // 299 or None) for n in range(300)
+    ]
+    project = project_of(store, items)
+    back = stored(store, project)
+    assert [(t.locked, t.fuzzy, t.match_rate) for t in back] == [(t.locked, t.fuzzy, t.match_rate) for t in items]
