@@ -86,7 +86,8 @@ def _bare(text: str) -> str:
 @rule("consistency", "inconsistency", last_resort=True)
 def consistency(pair: Pair) -> Iterator[Finding]:
     """The same system translates the same source another way elsewhere. The rarer translation is marked, or the later
-    one. A source of under four words is doubtful, as its meaning depends on its place."""
+    one. A source of under four words is doubtful, as its meaning depends on its place. Four or more translations
+    with no system named are taken for those of different systems."""
     usual = pair.project.variants.usual(pair.translation)
     if usual and not plural_form(pair.translation):
         sure = 60 if count_words(pair.source.prose, pair.source.tag) > 3 else DOUBTFUL
