@@ -1,10 +1,23 @@
-"""Python's cycle collector, set for this work. Only our own processes call this, never the library."""
+"""Python's cycle collector and the allocator, set for this work. Only our own processes call this, never the library."""
 
 import atexit
 import gc
+import sys
+
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 def collect_rarely() -> None:
     """Rows and records come by the million and hold no cycles, yet by default each 700 start a search for some."""
     gc.set_threshold(50_000, 5, 5)
     atexit.register(gc.freeze)  # or the exit searches every module, twice
+
+
+def give_memory_back() -> None:
+    """For a server. Left alone, glibc keeps for each thread the most that its arrays ever took."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):  # musl has none, and needs none
+            mallopt(_M_MMAP_THRESHOLD, 1 << 18)
+            mallopt(_M_ARENA_MAX, 1)

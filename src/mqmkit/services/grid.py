@@ -141,7 +141,9 @@ class _Query:
         keys = self._keys(filters.sort.lstrip("-"), rows)
         if filters.sort.startswith("-"):
             keys = -keys
-        return rows[np.argsort(keys, kind="stable")]
+        order = np.argsort(keys, kind="stable")
+        del keys
+        return rows[order]
 
     def _keys(self, sort: str, rows: Numbers) -> NDArray[Any]:
         """What to sort some rows by. NaN, for a row that has no such thing, sorts last in both directions."""
@@ -174,7 +176,8 @@ class _Query:
 
 def _listed(store: Store, remit: Remit, filters: Filters) -> tuple[Numbers, list[str] | None]:
     query = _Query(store, remit, filters)
-    rows, index = query.listed(), query.index
+    with (index := query.index).turn:
+        rows = query.listed()
     layers = None
     if remit.layers != (remit.own_layer,):
         names = np.array([name or remit.own_layer for name in index.names], object)
@@ -191,16 +194,17 @@ def listing_json(store: Store, remit: Remit, filters: Filters) -> dict[str, obje
     """`listing`, to be sent. Its positions are encoded a few at a time: a million would take 40 MB as a list."""
     positions, layers = _listed(store, remit, filters)
     pieces = (json.encode(positions[at : at + _PIECE].tolist())[1:-1] for at in range(0, len(positions), _PIECE))
-    return {"positions": Raw(b"[%s]" % b",".join(pieces)), "layers": layers}
+    return {"positions": [Raw(piece) for piece in pieces], "layers": layers}
 
 
 def counts(store: Store, remit: Remit, filters: Filters) -> Counts:
     query = _Query(store, remit, filters)
     marks = query.index.marks
-    found = query.marks(of_any_type=True) & query.rows()[marks["row"]]
-    rows = query.part() & query.in_scope
-    todo = rows & query.in_state("todo")
-    return Counts(query.index.counts(marks["type"][found]), int(rows.sum()), int(todo.sum()))
+    with query.index.turn:
+        found = query.marks(of_any_type=True) & query.rows()[marks["row"]]
+        rows = query.part() & query.in_scope
+        todo = rows & query.in_state("todo")
+        return Counts(query.index.counts(marks["type"][found]), int(rows.sum()), int(todo.sum()))
 
 
 def facets(store: Store, remit: Remit) -> Facets:
@@ -208,7 +212,8 @@ def facets(store: Store, remit: Remit) -> Facets:
     index, allowed = query.index, query.allowed
 
     def names(column: Numbers) -> list[str]:
-        return sorted(index.counts(column).keys() - {NONE}, key=str.casefold)
+        with index.turn:
+            return sorted(index.counts(column).keys() - {NONE}, key=str.casefold)
 
     return Facets(
         systems=[] if "system" in remit.hidden else names(index.rows["system"][allowed]),

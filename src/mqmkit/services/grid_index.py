@@ -1,7 +1,7 @@
 """The editor's rows as arrays in memory. After a save, only the block that it touched is read again."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -19,7 +19,7 @@ Mask = NDArray[np.bool_]
 ROW = ("position", "layer", "state", "stale", "system", "lang", "doc", "file", "empty", "in_scope")
 MARK = ("row", "type", "severity", "author", "false_positive")
 NONE = ""  # the layer of a row that has no rating, and the severity of a mark that has none
-_AT_A_TIME = 256  # blocks: the allocator keeps the memory that small arrays took
+_AT_A_TIME = 128  # blocks: the allocator keeps the memory that small arrays took
 _END = 2**31 - 1
 
 
@@ -40,6 +40,7 @@ class Index:
     marks: dict[str, Numbers]
     numbers: dict[str, int]
     names: list[str]
+    turn: threading.Lock = field(default_factory=threading.Lock)  # queries side by side would add up their memory
 
     def equals(self, column: Numbers, *names: str) -> Mask:
         wanted = np.zeros(len(self.names), bool)
@@ -77,10 +78,12 @@ def _cut(index: Index, start: int, stop: int) -> _Part:
 
 
 def _joined(parts: list[_Part], names: Names) -> Index:
-    rows = {name: np.concatenate([part.rows[name] for part in parts]) for name in ROW}
-    marks = {name: np.concatenate([part.marks[name] for part in parts]) for name in MARK}
+    """Empties the parts, so that each old column goes as its new one comes."""
+    counts = [len(part.marks["row"]) for part in parts]
+    rows = {name: np.concatenate([part.rows.pop(name) for part in parts]) for name in ROW}
+    marks = {name: np.concatenate([part.marks.pop(name) for part in parts]) for name in MARK}
     starts = np.cumsum([0] + [len(part.scores) for part in parts[:-1]], dtype=np.int32)
-    marks["row"] += np.repeat(starts, [len(part.marks["row"]) for part in parts])
+    marks["row"] += np.repeat(starts, counts)
     return Index(rows, np.concatenate([part.scores for part in parts]), marks, dict(names), list(names))
 
 
@@ -89,6 +92,9 @@ class _Blocks:
         self._store, self._project_id, self._layers, self._unfinished = store, project_id, layers, unfinished
         self._turn = threading.Lock()
         self._names = Names({NONE: 0})
+        self._forget()
+
+    def _forget(self) -> None:
         self._revisions: dict[int, int] = {}
         self._whole = _joined([_Part(_columns(ROW, []), np.empty(0), _columns(MARK, []))], self._names)
 
@@ -103,8 +109,10 @@ class _Blocks:
                         parts.append(_cut(self._whole, kept_from, positions.start))
                     parts.append(self._read(db, number))
                     kept_from = positions.stop
-                self._whole = _joined([*parts, _cut(self._whole, kept_from, _END)], self._names)
-                self._revisions.update(some)
+                parts.append(_cut(self._whole, kept_from, _END))
+                known = self._revisions | dict(some)
+                self._forget()
+                self._whole, self._revisions = _joined(parts, self._names), known
             return self._whole
 
     def _read(self, db: Db, number: int) -> _Part:

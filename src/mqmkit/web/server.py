@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 import uvicorn
 
+from mqmkit.core.collector import give_memory_back
 from mqmkit.core.errors import InputError
 from mqmkit.core.logs import log_as_json
 from mqmkit.services.access import local_secret
@@ -44,6 +45,7 @@ def server_for(
     store: Store, secret: str | None, tickets: set[str] | None = None, url: str | None = None
 ) -> uvicorn.Server:
     """Uvicorn keeps no access log, which would hold a link's token. It trusts the proxies in FORWARDED_ALLOW_IPS."""
+    give_memory_back()
     config = uvicorn.Config(
         create_app(store, secret, tickets, url),
         log_config=None if url else uvicorn.config.LOGGING_CONFIG,
