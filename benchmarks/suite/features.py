@@ -9,6 +9,8 @@ from benchmarks.suite.bench import Bench
 from benchmarks.suite.measure import Figures, typical
 
 VERDICTS = (0, 1)
+# The offline marker may find a made-up text to be of no language that it knows, and leave the run incomplete.
+MAY_FAIL = "offline"
 MARK = {"type": "Accuracy/Mistranslation", "severity": "major", "start": 0, "end": 3}
 BY_MARK = "type and severity"
 FILTERS = {
@@ -81,8 +83,8 @@ def _check(marker: str, interface: str, bench: Bench) -> Figures:
     file = bench.file("unmarked")
     options = {"marker": marker} | (bench.llm_options if marker == "llm" else {})
     if interface == "CLI":
-        return bench.cli("check", file, "--marker", marker, codes=VERDICTS)
-    return bench.python(f"assert mqmkit.check({file!r}, **{options!r}).verdict != 'incomplete'")
+        return bench.cli("check", file, "--marker", marker, codes=(*VERDICTS, 3) if marker == MAY_FAIL else VERDICTS)
+    return bench.python(f"assert mqmkit.check({file!r}, **{options!r}).run.state == 'done' or {marker == MAY_FAIL}")
 
 
 def _run(marker: str, interface: str, bench: Bench) -> Figures:
@@ -90,14 +92,14 @@ def _run(marker: str, interface: str, bench: Bench) -> Figures:
     bench.project("marked")
     name = bench.fresh_project()
     if interface == "CLI":
-        return bench.cli("run", name, "--marker", marker, "--yes")
+        return bench.cli("run", name, "--marker", marker, "--yes", codes=(0, 3) if marker == MAY_FAIL else (0,))
     project = f"/api/projects/{bench.id_of(name)}"
 
     def work() -> None:
         bench.client("PUT", f"{project}/marker", {"markers": [marker], "endpoint": "settings"})
         bench.client("POST", f"{project}/start")
         quality = bench.wait(f"{project}/quality", lambda own: own["plan"]["action"] != "wait")
-        if (run := quality["runs"][0])["state"] != "done":
+        if (run := quality["runs"][0])["state"] not in ("done", "incomplete" if marker == MAY_FAIL else "done"):
             raise RuntimeError(f"the run is {run['state']}: {run.get('error')}")
 
     return bench.http(work)

@@ -149,7 +149,9 @@ class _Query:
         """What to sort some rows by. NaN, for a row that has no such thing, sorts last in both directions."""
         index, profile = self.index, self._remit.project.profile
         if sort == "score":
-            return np.where(self._counted(), index.scores, np.nan)[rows]
+            scores = index.scores[rows]
+            scores[~self._counted()[rows]] = np.nan
+            return scores
         if sort == "state":
             return self._ranks(_STATE_ORDER)[index.rows["state"][rows]]
         if sort == "doc" or (sort == "system" and "system" not in self._remit.hidden):

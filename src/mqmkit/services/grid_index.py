@@ -19,7 +19,7 @@ Mask = NDArray[np.bool_]
 ROW = ("position", "layer", "state", "stale", "system", "lang", "doc", "file", "empty", "in_scope")
 MARK = ("row", "type", "severity", "author", "false_positive")
 NONE = ""  # the layer of a row that has no rating, and the severity of a mark that has none
-_AT_A_TIME = 128  # blocks: the allocator keeps the memory that small arrays took
+_AT_A_TIME = 32  # blocks: the allocator keeps the memory that small arrays took
 _END = 2**31 - 1
 
 

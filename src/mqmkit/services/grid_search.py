@@ -74,18 +74,17 @@ def containing(store: Store, project: Project, query: str) -> NDArray[np.bool_]:
 
 def text_ranks(store: Store, project: Project) -> NDArray[np.int32]:
     """For each position from 1: its place in the order of the targets' first 16 bytes."""
-    order = np.lexsort(_starts(store, project)[::-1])
-    ranks = np.empty(project.size, np.int32)
-    ranks[order] = np.arange(project.size, dtype=np.int32)
-    return ranks
-
-
-def _starts(store: Store, project: Project) -> NDArray[np.uint64]:
-    """Each target's first 8 bytes as a number, and below that its next 8."""
-    halves = np.empty((2, project.size), np.uint64)
+    entries = np.empty(project.size, [("start", "S16"), ("place", ">u4")])
+    entries["place"] = np.arange(project.size, dtype=np.int32)
     for number, block in enumerate(_blocks(store, project)):
-        starts = np.array(block.split(_NEXT_TRANSLATION), "S16").view(np.uint8).reshape(-1, 16)
-        starts[np.logical_or.accumulate(starts == _NEXT_TEXT[0], axis=1)] = 0
+        starts = np.array(block.split(_NEXT_TRANSLATION), "S16")
+        letters = starts.view(np.uint8).reshape(-1, 16)
+        letters[np.logical_or.accumulate(letters == _NEXT_TEXT[0], axis=1)] = 0
         first = max(0, number * BLOCK - 1)
-        halves[:, first : first + len(starts)] = starts.view(">u8").T
-    return halves
+        entries["start"][first : first + len(starts)] = starts
+    entries.view("S20").sort()  # in place, and equal starts keep their order
+    ranks = np.empty(project.size, np.int32)
+    for first in range(0, project.size, BLOCK):
+        places = entries["place"][first : first + BLOCK]
+        ranks[places] = np.arange(first, first + len(places))
+    return ranks

@@ -120,7 +120,7 @@ def _kept(
     return {}
 
 
-@lru_cache(maxsize=3 * _STRETCH)
+@lru_cache(maxsize=2 * _STRETCH)
 def _block_tallies(
     store: Store, project_id: int, view: View, sampled: bool, number: int, revision: int
 ) -> dict[Key, Tally]:
