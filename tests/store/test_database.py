@@ -1,4 +1,5 @@
 import os
+import signal
 import sqlite3
 from contextlib import closing
 
@@ -58,3 +59,16 @@ def test_a_locked_workspace_says_so(tmp_path):
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(MqmkitError, match="locked; another program holds it"):
             project_of(store, [translation()])
+
+
+def test_ctrl_c_in_the_middle_of_a_statement_leaves_no_lock(tmp_path):
+    def rows():
+        yield ("first",)
+        signal.raise_signal(signal.SIGINT)
+        yield ("second",)
+
+    with Store(tmp_path / "w.db", patience=0.05) as store:
+        with pytest.raises(KeyboardInterrupt), store.write() as db:
+            db.connection.cursor().executemany("INSERT INTO clients (name) VALUES (?)", rows())
+        with store.write() as db:
+            assert {"first", "second"} <= set(db.exec_driver_sql("SELECT name FROM clients").scalars())

@@ -13,6 +13,7 @@ from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingErr
 
 from mqmkit.core.errors import InputError, MqmkitError
 from mqmkit.core.folders import data_folder
+from mqmkit.core.interrupts import uninterrupted
 from mqmkit.core.scratch import scratch_folder
 from mqmkit.store.engines import postgresql_engine, sqlite_engine
 from mqmkit.store.schema import bring_up_to_date, is_current
@@ -93,7 +94,8 @@ class Store:
     @contextmanager
     def _transaction(self, begin: str | None, turn: AbstractContextManager[object] | None = None) -> Iterator[Db]:
         try:
-            with turn or nullcontext(), self._engine.begin() as db:
+            # SQLite keeps its lock on a statement that Ctrl-C cut short, and the tidying up would wait for that lock.
+            with uninterrupted() if turn else nullcontext(), turn or nullcontext(), self._engine.begin() as db:
                 if begin:
                     db.exec_driver_sql(begin)
                 yield db
