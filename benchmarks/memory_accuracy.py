@@ -19,8 +19,8 @@ from mqmkit.core.marking import MarkOptions
 from mqmkit.core.model import Translation
 from mqmkit.core.spans import issues_overlap
 from mqmkit.formats.base import Delivery
-from mqmkit.services.importing import import_delivery
-from mqmkit.services.runs import begin_run, execute_run
+from mqmkit.services.imports.importing import import_delivery
+from mqmkit.services.running.runs import begin_run, execute_run
 from mqmkit.store import translations
 from mqmkit.store.database import temporary_store
 

@@ -24,9 +24,9 @@ from pathlib import Path
 
 from editor_server import made_up
 
-from mqmkit.services import signing_in, users
-from mqmkit.services.clients import client_named
 from mqmkit.services.jobs import import_files
+from mqmkit.services.team import signing_in, users
+from mqmkit.services.team.clients import client_named
 from mqmkit.store import translations
 from mqmkit.store.database import Store
 from mqmkit.web.server import listen

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from mqmkit.cli import app
 from mqmkit.core.model import Issue, Rating, Segment, Translation
 from mqmkit.formats.base import Delivery
-from mqmkit.services.importing import import_delivery
+from mqmkit.services.imports.importing import import_delivery
 from mqmkit.store import translations
 
 

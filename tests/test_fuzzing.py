@@ -20,8 +20,8 @@ from mqmkit.core.profile_xml import parse_profile, profile_to_xml, shipped
 from mqmkit.markers.llm.codes import Shown
 from mqmkit.markers.llm.findings import outcome
 from mqmkit.markers.llm.reply import Failure, Replies
-from mqmkit.services.exporting import write_project
-from mqmkit.services.importing import import_delivery, open_files
+from mqmkit.services.exports.exporting import write_project
+from mqmkit.services.imports.importing import import_delivery, open_files
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
 from mqmkit.services.workspace import delete_project, project_named

@@ -1,6 +1,6 @@
 """`mqmkit users`."""
 
-from mqmkit.services import signing_in
+from mqmkit.services.team import signing_in
 from tests.building import mqmkit, project_of, translation
 
 

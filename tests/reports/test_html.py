@@ -4,7 +4,7 @@ import pytest
 from mqmkit.core.model import CODE, Code, Rating
 from mqmkit.reports import html
 from mqmkit.reports.base import Block
-from mqmkit.services import reporting
+from mqmkit.services.results import reporting
 from tests.building import mark, project_of, reviewed, translation
 from tests.reports.workbooks import written
 

@@ -6,8 +6,8 @@ import subprocess
 import openpyxl
 import pytest
 
-from mqmkit.services.exporting import convert
-from mqmkit.services.inputs import Opened
+from mqmkit.services.exports.exporting import convert
+from mqmkit.services.imports.inputs import Opened
 
 
 def written(store, project, path, notify=lambda message: None, **options):

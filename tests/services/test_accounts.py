@@ -8,9 +8,9 @@ from pwdlib import PasswordHash
 from pwdlib.hashers.argon2 import Argon2Hasher
 
 from mqmkit.core.errors import ConflictError, InputError, NotFoundError
-from mqmkit.services import signing_in, users
-from mqmkit.services.clients import add_client, delete_client
-from mqmkit.services.signing_in import TooManyAttemptsError, WrongPasswordError, sign_in, user_with
+from mqmkit.services.team import signing_in, users
+from mqmkit.services.team.clients import add_client, delete_client
+from mqmkit.services.team.signing_in import TooManyAttemptsError, WrongPasswordError, sign_in, user_with
 from mqmkit.services.workspace import delete_project
 from mqmkit.store import tables
 from mqmkit.store.database import Store

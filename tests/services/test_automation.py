@@ -11,8 +11,9 @@ from sqlalchemy import update
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.marking import MarkOptions
-from mqmkit.services import automation, runs, workflow
+from mqmkit.services import automation, workflow
 from mqmkit.services.background import Background
+from mqmkit.services.running import runs
 from mqmkit.services.workspace import all_projects, change_settings
 from mqmkit.store import events, tables
 from mqmkit.store.database import Store

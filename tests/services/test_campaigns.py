@@ -9,14 +9,15 @@ from sqlalchemy import func, select
 
 from mqmkit.core.errors import ConflictError, InputError, NotFoundError
 from mqmkit.core.model import CODE
-from mqmkit.services import editing, grid, review, scope, workspace
-from mqmkit.services.analyses import agreement_of, statistics_of
+from mqmkit.services import editing, scope, workspace
 from mqmkit.services.campaigns import adjudication, links, managing, progress, samples, training, transfer
 from mqmkit.services.campaigns.desks import annotator_remit
 from mqmkit.services.campaigns.extras import planted
+from mqmkit.services.editor import grid, review
 from mqmkit.services.jobs import import_files
-from mqmkit.services.memory import reviews_for
-from mqmkit.services.reporting import blocks_for
+from mqmkit.services.results.analyses import agreement_of, statistics_of
+from mqmkit.services.results.reporting import blocks_for
+from mqmkit.services.running.memory import reviews_for
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
 from mqmkit.store import campaigns, history, projects, tables

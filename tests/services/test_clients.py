@@ -1,5 +1,5 @@
 from mqmkit.services import automation
-from mqmkit.services.clients import add_client, delete_client, rename_client
+from mqmkit.services.team.clients import add_client, delete_client, rename_client
 
 
 def test_a_clients_automation_rules_follow_it(store):

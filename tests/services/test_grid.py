@@ -7,10 +7,11 @@ import pytest
 from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.model import Rating, Segment, Translation
 from mqmkit.core.profile_xml import shipped
-from mqmkit.services import grid, review, scope
-from mqmkit.services.decision_tree import questions
-from mqmkit.services.grid import Filters
-from mqmkit.services.remit import reviewer_remit
+from mqmkit.services import scope
+from mqmkit.services.editor import grid, review
+from mqmkit.services.editor.decision_tree import questions
+from mqmkit.services.editor.grid import Filters
+from mqmkit.services.editor.remit import reviewer_remit
 from mqmkit.services.scoring import scorecard
 from tests.building import mark, project_of, reviewed, translation
 

@@ -4,11 +4,11 @@ import zipfile
 import pytest
 
 from mqmkit.core.marking import MarkOptions
-from mqmkit.services import review
 from mqmkit.services.campaigns import managing, transfer
 from mqmkit.services.editing import recent_changes
-from mqmkit.services.remit import reviewer_remit
-from mqmkit.services.runs import log_of, runs_of
+from mqmkit.services.editor import review
+from mqmkit.services.editor.remit import reviewer_remit
+from mqmkit.services.running.runs import log_of, runs_of
 from mqmkit.services.workspace import all_projects, change_settings, project_named
 from mqmkit.store import projects
 from mqmkit.store.database import Store

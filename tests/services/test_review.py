@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.model import Rating
-from mqmkit.services import editing, review, workspace
-from mqmkit.services.analyses import comparison_of
-from mqmkit.services.remit import reviewer_remit
+from mqmkit.services import editing, workspace
+from mqmkit.services.editor import review
+from mqmkit.services.editor.remit import reviewer_remit
+from mqmkit.services.results.analyses import comparison_of
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.workspace import change_settings
 from tests.building import mark, mqmkit, project_of, reviewed, stored, translation

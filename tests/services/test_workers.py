@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 from mqmkit.core.marking import MarkOptions
-from mqmkit.services.runs import runs_of
+from mqmkit.services.running.runs import runs_of
 from mqmkit.store import history, jobs
 from mqmkit.store.database import Store
 from tests.building import mqmkit, project_of, started, stored, until

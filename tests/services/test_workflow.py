@@ -10,12 +10,14 @@ from sqlalchemy import select
 from mqmkit.core.errors import ConflictError, InputError
 from mqmkit.core.marking import MarkOptions
 from mqmkit.core.workflow import ClosedError
-from mqmkit.services import batches, editing, glossaries, review, runs, scope, workflow, workspace
+from mqmkit.services import editing, glossaries, scope, workflow, workspace
 from mqmkit.services.background import Background
 from mqmkit.services.campaigns import desks, managing
 from mqmkit.services.disputes import deciding, proposing, responses
 from mqmkit.services.disputes.proposing import Request
-from mqmkit.services.remit import reviewer_remit
+from mqmkit.services.editor import review
+from mqmkit.services.editor.remit import reviewer_remit
+from mqmkit.services.running import batches, runs
 from mqmkit.store import tables
 from tests.building import mark, project_of, reviewed, stored, translation
 

@@ -2,7 +2,7 @@
 
 from pwdlib.hashers.argon2 import Argon2Hasher
 
-from mqmkit.services import signing_in, users
+from mqmkit.services.team import signing_in, users
 from mqmkit.store import accounts
 
 _HASH = Argon2Hasher(1, 64, 1).hash("a password of the tests")  # a real one takes a while

@@ -7,8 +7,8 @@ import pytest
 from fastapi import APIRouter
 
 from mqmkit.core.team import Role
-from mqmkit.services import access
-from mqmkit.services.clients import client_named
+from mqmkit.services.team import access
+from mqmkit.services.team.clients import client_named
 from mqmkit.web.app import ROUTERS
 from mqmkit.web.calls import Entering, rule_of
 from tests.web.helpers import REVIEWED, ok

@@ -8,8 +8,8 @@ from hypothesis import Phase, given, seed, settings
 from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
 
-from mqmkit.services import users
-from mqmkit.services.clients import client_named
+from mqmkit.services.team import users
+from mqmkit.services.team.clients import client_named
 from mqmkit.services.workspace import all_projects
 from tests.web.helpers import REVIEWED, ok
 

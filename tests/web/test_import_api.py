@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from mqmkit.core import limits
-from mqmkit.services import wizard
 from mqmkit.services.demo import DELIVERY
-from mqmkit.services.wizard import ImportChoices
+from mqmkit.services.imports import wizard
+from mqmkit.services.imports.wizard import ImportChoices
 from mqmkit.store import projects
 from tests.building import until
 from tests.web.helpers import REVIEWED, ended_run, ok, score

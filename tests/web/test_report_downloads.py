@@ -1,7 +1,7 @@
 import pytest
 
 import mqmkit
-from mqmkit.services.redelivery import link
+from mqmkit.services.imports.redelivery import link
 from tests.building import mark, project_of, reviewed, translation
 
 

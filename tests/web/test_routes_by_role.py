@@ -9,11 +9,14 @@ import pytest
 from starlette.testclient import TestClient
 
 from mqmkit.core.marking import MarkOptions
-from mqmkit.services import editing, levels, review, runs
+from mqmkit.services import editing
 from mqmkit.services.campaigns import managing
-from mqmkit.services.clients import client_named
-from mqmkit.services.level_values import Given
-from mqmkit.services.remit import reviewer_remit
+from mqmkit.services.editor import review
+from mqmkit.services.editor.remit import reviewer_remit
+from mqmkit.services.running import runs
+from mqmkit.services.team import levels
+from mqmkit.services.team.clients import client_named
+from mqmkit.services.team.level_values import Given
 from mqmkit.services.workspace import project_by_id
 from mqmkit.web.app import ROUTERS
 from tests.building import mark, stored

@@ -10,9 +10,9 @@ import httpx
 import pytest
 from starlette.testclient import TestClient
 
-from mqmkit.services import users
 from mqmkit.services.campaigns import links, managing
-from mqmkit.services.clients import add_client
+from mqmkit.services.team import users
+from mqmkit.services.team.clients import add_client
 from mqmkit.store.database import StoreError
 from mqmkit.web.app import create_app
 from mqmkit.web.server import listen

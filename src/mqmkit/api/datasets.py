@@ -15,8 +15,8 @@ from mqmkit.core.options import LayerOptions, WriteOptions, checked
 from mqmkit.core.profile import Profile
 from mqmkit.core.scratch import scratch_folder
 from mqmkit.formats.base import Delivery, InputFile
-from mqmkit.services import exporting
-from mqmkit.services.inputs import Opened, open_input, opened_delivery
+from mqmkit.services.exports import exporting
+from mqmkit.services.imports.inputs import Opened, open_input, opened_delivery
 from mqmkit.services.views import View, view_of
 from mqmkit.services.workspace import change_settings
 from mqmkit.store.projects import Project

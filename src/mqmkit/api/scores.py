@@ -11,8 +11,8 @@ from mqmkit.core.marking import LogEntry, Run
 from mqmkit.core.options import CheckOptions, ScoreOptions, checked
 from mqmkit.reports.findings_text import gate_json
 from mqmkit.services import jobs
-from mqmkit.services.redelivery import redelivery_of
-from mqmkit.services.runs import log_of
+from mqmkit.services.imports.redelivery import redelivery_of
+from mqmkit.services.running.runs import log_of
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
 

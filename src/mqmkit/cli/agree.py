@@ -7,8 +7,8 @@ import typer
 from mqmkit.analysis.options import ResamplingOptions
 from mqmkit.cli.analyses import Outputs, analyse
 from mqmkit.cli.options import AsJson, Inputs
-from mqmkit.services.analyses import agreement_of
-from mqmkit.services.evaluating import evaluation_of
+from mqmkit.services.results.analyses import agreement_of
+from mqmkit.services.results.evaluating import evaluation_of
 
 _EVALUATE = (
     "Give the precision and recall of the marker in this layer, against people's layers (or --layer), else against"

@@ -15,7 +15,7 @@ from mqmkit.reports.campaign_text import case_text
 from mqmkit.reports.terminal import points, table, visible
 from mqmkit.services.campaigns import adjudication, links, managing, progress, samples, training
 from mqmkit.services.campaigns.progress import Progress, Status
-from mqmkit.services.inputs import open_input
+from mqmkit.services.imports.inputs import open_input
 from mqmkit.services.workspace import local_user
 
 campaign = group(

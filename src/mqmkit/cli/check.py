@@ -16,9 +16,12 @@ from mqmkit.reports.github import annotations
 from mqmkit.reports.marks_text import log_text, marks_text
 from mqmkit.reports.redelivery_text import redelivery_text
 from mqmkit.reports.scorecard_text import scorecard_text
-from mqmkit.services import exporting, gating, glossaries, jobs, marking, runs
-from mqmkit.services.inputs import Opened, open_input
-from mqmkit.services.redelivery import redelivery_of
+from mqmkit.services import glossaries, jobs
+from mqmkit.services.exports import exporting
+from mqmkit.services.imports.inputs import Opened, open_input
+from mqmkit.services.imports.redelivery import redelivery_of
+from mqmkit.services.results import gating
+from mqmkit.services.running import marking, runs
 from mqmkit.services.views import viewed
 
 

@@ -10,8 +10,8 @@ from mqmkit.cli.options import AsJson, Yes, expanded, group
 from mqmkit.cli.workspace import Db, by_default, opened
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.reports.terminal import local_time, table, visible
-from mqmkit.services.client_quality import By, client_quality
-from mqmkit.services.clients import add_client, all_clients, client_named, delete_client, rename_client
+from mqmkit.services.team.client_quality import By, client_quality
+from mqmkit.services.team.clients import add_client, all_clients, client_named, delete_client, rename_client
 from mqmkit.services.workspace import all_projects
 
 clients = group("clients", "List and add clients, and show their quality over time. With no command, list them.")

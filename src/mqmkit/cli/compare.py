@@ -5,7 +5,7 @@ from typing import Unpack
 from mqmkit.analysis.options import ResamplingOptions
 from mqmkit.cli.analyses import Outputs, analyse
 from mqmkit.cli.options import AsJson, Inputs
-from mqmkit.services.analyses import comparison_of
+from mqmkit.services.results.analyses import comparison_of
 
 
 def compare(

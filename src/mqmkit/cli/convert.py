@@ -9,8 +9,8 @@ from mqmkit.cli.console import notify
 from mqmkit.cli.inputs import for_input
 from mqmkit.cli.options import Inputs
 from mqmkit.core.options import WriteOptions
-from mqmkit.services import exporting
-from mqmkit.services.inputs import open_input
+from mqmkit.services.exports import exporting
+from mqmkit.services.imports.inputs import open_input
 
 
 def convert(

@@ -17,10 +17,10 @@ from mqmkit.core.proposal import Kind, present_text, typed
 from mqmkit.reports.block_text import block_text
 from mqmkit.reports.highlights import plain, quoted
 from mqmkit.reports.terminal import local_time, table, visible
-from mqmkit.services import grid
 from mqmkit.services.disputes import cases, deciding, impact, proposing, responses
 from mqmkit.services.disputes.cases import Case
-from mqmkit.services.remit import Remit, reviewer_remit
+from mqmkit.services.editor import grid
+from mqmkit.services.editor.remit import Remit, reviewer_remit
 from mqmkit.services.views import view_of
 from mqmkit.services.workspace import local_user
 from mqmkit.store.database import Store

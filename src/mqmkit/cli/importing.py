@@ -17,11 +17,12 @@ from mqmkit.core.options import ImportOptions
 from mqmkit.core.phrases import plural
 from mqmkit.reports.redelivery_text import redelivery_text
 from mqmkit.reports.terminal import visible
-from mqmkit.services import automation, marking
-from mqmkit.services.inputs import Opened
+from mqmkit.services import automation
+from mqmkit.services.imports.inputs import Opened
+from mqmkit.services.imports.redelivery import redelivery_of
 from mqmkit.services.jobs import import_files
-from mqmkit.services.marker_choice import described
-from mqmkit.services.redelivery import redelivery_of
+from mqmkit.services.running import marking
+from mqmkit.services.running.marker_choice import described
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.workspace import open_workspace, project_by_id
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from mqmkit.core.options import declared, listed
 from mqmkit.services import settings
-from mqmkit.services.inputs import project_name
+from mqmkit.services.imports.inputs import project_name
 
 _PARALLEL = ("source", "target", "reference")
 

@@ -10,7 +10,7 @@ from mqmkit.cli.options import ProjectName
 from mqmkit.cli.workspace import opened
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.reports.terminal import visible
-from mqmkit.services import merging
+from mqmkit.services.exports import merging
 from mqmkit.services.workspace import local_user, project_named
 
 

@@ -10,9 +10,9 @@ from mqmkit.reports.block_text import block_text
 from mqmkit.reports.redelivery_text import redelivery_text
 from mqmkit.reports.scorecard_text import scorecard_text
 from mqmkit.services.disputes import impact
-from mqmkit.services.exporting import convert
-from mqmkit.services.inputs import open_input
-from mqmkit.services.redelivery import redelivery_of
+from mqmkit.services.exports.exporting import convert
+from mqmkit.services.imports.inputs import open_input
+from mqmkit.services.imports.redelivery import redelivery_of
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
 

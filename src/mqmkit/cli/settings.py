@@ -12,11 +12,13 @@ from mqmkit.core.errors import InputError
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.phrases import clipped
 from mqmkit.reports.terminal import table, visible
-from mqmkit.services import glossaries, levels, marker_choice, marking
-from mqmkit.services.clients import client_named
-from mqmkit.services.level_values import Given, SettingName
-from mqmkit.services.levels import Setting
-from mqmkit.services.marker_choice import SavedEndpoint
+from mqmkit.services import glossaries
+from mqmkit.services.running import marker_choice, marking
+from mqmkit.services.running.marker_choice import SavedEndpoint
+from mqmkit.services.team import levels
+from mqmkit.services.team.clients import client_named
+from mqmkit.services.team.level_values import Given, SettingName
+from mqmkit.services.team.levels import Setting
 from mqmkit.services.workspace import project_named
 
 settings = group(

@@ -5,7 +5,7 @@ from typing import Unpack
 from mqmkit.analysis.options import StatsOptions
 from mqmkit.cli.analyses import Outputs, analyse
 from mqmkit.cli.options import AsJson, Inputs
-from mqmkit.services.analyses import statistics_of
+from mqmkit.services.results.analyses import statistics_of
 
 
 def stats(

@@ -12,10 +12,10 @@ from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.options import WorkspaceOptions
 from mqmkit.core.team import AccountRole, Client, User
 from mqmkit.reports.terminal import local_time, table, visible
-from mqmkit.services import signing_in
-from mqmkit.services import users as accounts
 from mqmkit.services.campaigns.links import LOCAL
-from mqmkit.services.clients import client_named
+from mqmkit.services.team import signing_in
+from mqmkit.services.team import users as accounts
+from mqmkit.services.team.clients import client_named
 from mqmkit.services.workspace import project_named
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project

@@ -10,7 +10,7 @@ import typer
 from mqmkit.cli.workspace import opened
 from mqmkit.core.logs import log_as_json
 from mqmkit.core.options import WorkspaceOptions
-from mqmkit.services.worker import Worker
+from mqmkit.services.running.worker import Worker
 
 
 def worker(

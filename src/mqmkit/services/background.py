@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from mqmkit.core.errors import ConflictError, InputError
 from mqmkit.core.marking import Run
 from mqmkit.core.model import Record
-from mqmkit.services import runs
 from mqmkit.services.children import Child, Reporter
 from mqmkit.services.editing import recalculate
-from mqmkit.services.quality import NEEDS_LLM
+from mqmkit.services.running import runs
+from mqmkit.services.running.quality import NEEDS_LLM
 from mqmkit.services.views import view_of
 from mqmkit.services.workspace import project_by_id
 from mqmkit.store import runs as stored_runs
@@ -23,7 +23,7 @@ from mqmkit.store.projects import Project
 from mqmkit.store.workflows import require_open
 
 if TYPE_CHECKING:
-    from mqmkit.services.merging import Merged
+    from mqmkit.services.exports.merging import Merged
 
 T = TypeVar("T")
 
@@ -128,7 +128,7 @@ def _execute(reporter: Reporter, location: str, run: Run) -> None:
 def _export(
     reporter: Reporter, location: str, project_id: int, format: str, path: Path, layer: str | None, corrected: bool
 ) -> None:
-    from mqmkit.services.exporting import write_project
+    from mqmkit.services.exports.exporting import write_project
 
     with Store(location) as store:
         project = project_by_id(store, project_id)
@@ -141,7 +141,7 @@ def _export(
 def _merge(
     reporter: Reporter, location: str, project_id: int, paths: list[Path], author: str, overwrite: bool
 ) -> list["Merged"]:
-    from mqmkit.services.merging import merge
+    from mqmkit.services.exports.merging import merge
 
     with Store(location) as store:
         project = project_by_id(store, project_id)

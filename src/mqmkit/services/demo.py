@@ -6,10 +6,10 @@ from pathlib import Path
 from mqmkit.core.model import Notify
 from mqmkit.core.options import CheckOptions
 from mqmkit.services import jobs
-from mqmkit.services.batches import Progress
 from mqmkit.services.children import Child, Reporter
-from mqmkit.services.inputs import Opened
-from mqmkit.services.runs import runs_of
+from mqmkit.services.imports.inputs import Opened
+from mqmkit.services.running.batches import Progress
+from mqmkit.services.running.runs import runs_of
 from mqmkit.services.workspace import change_settings, project_by_id
 from mqmkit.store import projects
 from mqmkit.store.database import Store

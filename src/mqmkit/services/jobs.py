@@ -11,11 +11,13 @@ from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.marking import Run
 from mqmkit.core.model import MAIN, Notify
 from mqmkit.core.options import CheckOptions, ImportOptions
-from mqmkit.services import gating, glossaries, marking
-from mqmkit.services.batches import Progress
+from mqmkit.services import glossaries
 from mqmkit.services.editing import recalculate
-from mqmkit.services.inputs import Opened
-from mqmkit.services.new_project import store_files
+from mqmkit.services.imports.inputs import Opened
+from mqmkit.services.imports.new_project import store_files
+from mqmkit.services.results import gating
+from mqmkit.services.running import marking
+from mqmkit.services.running.batches import Progress
 from mqmkit.services.scoring import require_sources, scorecard
 from mqmkit.services.views import View, view_of
 from mqmkit.services.workspace import local_user, project_by_id, project_named

@@ -12,7 +12,7 @@ from mqmkit.core.kinds import severity_for
 from mqmkit.core.model import Rating, Translation
 from mqmkit.core.profile import Profile
 from mqmkit.core.scoring import priceable, segment_score, signature
-from mqmkit.services.intake import place_of
+from mqmkit.services.imports.intake import place_of
 from mqmkit.services.views import View, view_of, viewed, without_repeats
 from mqmkit.store import campaigns, translations
 from mqmkit.store.database import Store

@@ -12,10 +12,10 @@ from starlette.staticfiles import StaticFiles
 
 from mqmkit.core.errors import ConflictError, InputError, MqmkitError, NotFoundError
 from mqmkit.services import automation
-from mqmkit.services.access import ForbiddenError, Permission, allows
 from mqmkit.services.background import Background
-from mqmkit.services.signing_in import TooManyAttemptsError
-from mqmkit.services.uploads import Uploads
+from mqmkit.services.imports.uploads import Uploads
+from mqmkit.services.team.access import ForbiddenError, Permission, allows
+from mqmkit.services.team.signing_in import TooManyAttemptsError
 from mqmkit.store.database import Store, StoreError
 from mqmkit.web import campaigns, disputes, editor, team
 from mqmkit.web.analysis import pages as analysis_pages

@@ -7,9 +7,9 @@ from fastapi import Depends, Path, Request
 from fastapi.routing import APIRoute
 
 from mqmkit.core.team import Client
-from mqmkit.services import access
-from mqmkit.services.access import Actor, Permission
 from mqmkit.services.background import Background
+from mqmkit.services.team import access
+from mqmkit.services.team.access import Actor, Permission
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 

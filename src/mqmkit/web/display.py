@@ -14,7 +14,7 @@ from mqmkit.core.scoring import is_error
 from mqmkit.reports.scorecard_text import usage_text
 from mqmkit.reports.terminal import points
 from mqmkit.reports.tones import severity_ranks
-from mqmkit.services.marker_choice import described
+from mqmkit.services.running.marker_choice import described
 
 _EXCERPT = 500  # characters
 _WHICH_FILE = "import the source text beside it, as a file that holds the source"

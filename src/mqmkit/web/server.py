@@ -15,8 +15,8 @@ import uvicorn
 from mqmkit.core.collector import give_memory_back
 from mqmkit.core.errors import InputError
 from mqmkit.core.logs import log_as_json
-from mqmkit.services.access import local_secret
-from mqmkit.services.users import has_accounts
+from mqmkit.services.team.access import local_secret
+from mqmkit.services.team.users import has_accounts
 from mqmkit.store.database import Store
 from mqmkit.web.app import create_app
 from mqmkit.web.site import checked_url, is_loopback

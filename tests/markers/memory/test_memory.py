@@ -4,8 +4,8 @@ from msgspec.structs import replace
 from mqmkit.core.marking import MarkOptions
 from mqmkit.core.profile_xml import shipped
 from mqmkit.formats.base import Delivery
-from mqmkit.services.importing import import_delivery
-from mqmkit.services.runs import log_of
+from mqmkit.services.imports.importing import import_delivery
+from mqmkit.services.running.runs import log_of
 from mqmkit.services.workspace import change_settings
 from tests.building import mark, project_of, reviewed, stored, translation
 from tests.llm_server import LlmServer, issue, marks

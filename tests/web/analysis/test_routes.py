@@ -2,10 +2,10 @@ import csv
 import io
 
 import pytest
-from mqmkit.services.scope import set_excluded
 
 import mqmkit
 from mqmkit.services.profiles import load_profile
+from mqmkit.services.scope import set_excluded
 from tests.analysis.studies import GRAMMAR, SPELLING, WRONG, mark, row
 
 PAGES = ("", "/agreement", "/markers", "/comparison")
@@ -84,7 +84,7 @@ def test_each_page_says_what_is_lacking(client, make_project, rows, texts):
 
 
 def test_a_large_project_is_analysed_in_a_child_process(client, store, study, monkeypatch):
-    monkeypatch.setattr("mqmkit.services.apart.SMALL", 10)
+    monkeypatch.setattr("mqmkit.services.results.apart.SMALL", 10)
     url = f"/api/projects/{study.id}/analysis"
     assert client.get(f"{url}/agreement").json() == mqmkit.agree(f"project:{study.name}", db=store.location).to_dict()
     assert "needs two annotators" in client.get(f"{url}/agreement", params={"layer": "ann"}).json()["error"]

@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
-from mqmkit.services import editing, review, workspace
-from mqmkit.services.remit import reviewer_remit
+from mqmkit.services import editing, workspace
+from mqmkit.services.editor import review
+from mqmkit.services.editor.remit import reviewer_remit
 from tests.building import mark, project_of, translation
 from tests.web.editor.rows import found, rated, row
 

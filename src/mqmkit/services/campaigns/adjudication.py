@@ -11,11 +11,12 @@ from mqmkit.core.errors import ConflictError, InputError, NotFoundError
 from mqmkit.core.model import MAIN, Issue, Rating, Translation, Unfinished
 from mqmkit.core.phrases import plural
 from mqmkit.core.profile import Profile
-from mqmkit.services import editing, review
+from mqmkit.services import editing
 from mqmkit.services.campaigns.extras import blinded
 from mqmkit.services.campaigns.managing import set_stage
+from mqmkit.services.editor import review
+from mqmkit.services.editor.remit import Remit
 from mqmkit.services.layers import people_among
-from mqmkit.services.remit import Remit
 from mqmkit.store import campaigns, history, projects, translations
 from mqmkit.store.database import Db, Store
 from mqmkit.store.positions import block_positions, chunks, revisions, touch

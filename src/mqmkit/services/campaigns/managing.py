@@ -10,10 +10,10 @@ from mqmkit.core.campaign import Annotator, Campaign, Plan, Stage
 from mqmkit.core.errors import ConflictError, InputError
 from mqmkit.core.languages import normalise
 from mqmkit.core.model import MAIN, PEOPLE, Notify
-from mqmkit.services.analyses import ANNOTATORS, systems_and_languages
 from mqmkit.services.campaigns import links
 from mqmkit.services.campaigns.desks import campaign_of, seat_of
 from mqmkit.services.campaigns.handout import hand_out, judges, show_machine_marks
+from mqmkit.services.results.analyses import ANNOTATORS, systems_and_languages
 from mqmkit.store import campaigns, projects, workflows
 from mqmkit.store.database import Db, Store
 from mqmkit.store.projects import Project

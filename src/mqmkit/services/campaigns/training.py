@@ -13,7 +13,7 @@ from mqmkit.core.profile import Profile
 from mqmkit.core.scoring import is_error
 from mqmkit.services.campaigns.desks import campaign_of, seat_of, step_of
 from mqmkit.services.campaigns.managing import changing
-from mqmkit.services.intake import place_of
+from mqmkit.services.imports.intake import place_of
 from mqmkit.services.layers import layers_of, people_among
 from mqmkit.services.views import view_of, viewed
 from mqmkit.store import campaigns, projects, translations

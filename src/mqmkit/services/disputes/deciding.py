@@ -8,7 +8,7 @@ from mqmkit.core.proposal import Applied, Proposal
 from mqmkit.services import editing
 from mqmkit.services.disputes.cases import Case, cases_for, judgement, mark_in
 from mqmkit.services.disputes.proposing import locked, require_undecided, said
-from mqmkit.services.remit import Remit
+from mqmkit.services.editor.remit import Remit
 from mqmkit.store import history, projects, proposals
 from mqmkit.store.database import Db, Store
 

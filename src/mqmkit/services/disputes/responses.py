@@ -17,7 +17,7 @@ from mqmkit.core.scoring import is_error
 from mqmkit.services.children import Reporter
 from mqmkit.services.disputes.cases import mark_in, within
 from mqmkit.services.disputes.proposing import join, open_twin, said
-from mqmkit.services.remit import Remit
+from mqmkit.services.editor.remit import Remit
 from mqmkit.store import proposals, translations, workflows
 from mqmkit.store.database import Db, Store
 from mqmkit.store.positions import chunks, touch

@@ -17,8 +17,8 @@ from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.model import Translation
 from mqmkit.reports import agreement, comparison, evaluation, grids, statistics
 from mqmkit.reports.analyses import tables_of
-from mqmkit.services import analyses
 from mqmkit.services.layers import layers_of
+from mqmkit.services.results import analyses
 from mqmkit.web.analysis.choices import Choices, Chosen, ChosenCell, Kind, marker_layer, result_of
 from mqmkit.web.calls import ProjectCall, Viewing
 from mqmkit.web.responses import page

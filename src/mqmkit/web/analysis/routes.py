@@ -14,12 +14,12 @@ from mqmkit.analysis.statistics import Statistics
 from mqmkit.core.model import Record, Translation
 from mqmkit.core.profile_xml import profile_to_xml
 from mqmkit.core.scratch import scratch_folder
-from mqmkit.services.access import Permission
-from mqmkit.services.analyses import disagreements_of
-from mqmkit.services.apart import write_apart
-from mqmkit.services.evaluating import tuned_profile
 from mqmkit.services.profiles import save_profile
-from mqmkit.services.saving import EXTENSIONS
+from mqmkit.services.results.analyses import disagreements_of
+from mqmkit.services.results.apart import write_apart
+from mqmkit.services.results.evaluating import tuned_profile
+from mqmkit.services.results.saving import EXTENSIONS
+from mqmkit.services.team.access import Permission
 from mqmkit.web.analysis.choices import Chosen, ChosenCell, Kind, evaluated, result_of
 from mqmkit.web.calls import ProjectCall, Viewing, on_project
 from mqmkit.web.openapi import returns

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from mqmkit.core.workflow import Workflow
 from mqmkit.services import automation, workflow
-from mqmkit.services.access import Permission
+from mqmkit.services.team.access import Permission
 from mqmkit.web.calls import Managing, ProjectCall, on_project
 from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json

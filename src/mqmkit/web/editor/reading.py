@@ -9,7 +9,7 @@ from starlette.background import BackgroundTask
 from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Translation
-from mqmkit.services import grid
+from mqmkit.services.editor import grid
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
 from mqmkit.web.editor.calls import API, Layer, Reading, remit_of

@@ -9,9 +9,9 @@ from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.scoring import BANDS
 from mqmkit.reports.redelivery_text import summary
-from mqmkit.services.dashboard import Dashboard, dashboard
-from mqmkit.services.redelivery import redelivery_of
-from mqmkit.services.runs import runs_of
+from mqmkit.services.imports.redelivery import redelivery_of
+from mqmkit.services.results.dashboard import Dashboard, dashboard
+from mqmkit.services.running.runs import runs_of
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
 from mqmkit.web.calls import Viewing

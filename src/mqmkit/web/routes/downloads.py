@@ -9,9 +9,9 @@ from starlette.background import BackgroundTask
 from starlette.responses import FileResponse
 
 from mqmkit.core.scratch import new_scratch
-from mqmkit.services.access import Permission, allows
-from mqmkit.services.downloads import corrected_downloads, download_name, downloads
+from mqmkit.services.exports.downloads import corrected_downloads, download_name, downloads
 from mqmkit.services.layers import layers_of, people_among
+from mqmkit.services.team.access import Permission, allows
 from mqmkit.web.calls import ProjectCall, on_project
 from mqmkit.web.display import without_flags
 from mqmkit.web.responses import page

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Record
-from mqmkit.services.uploads import Uploads
+from mqmkit.services.imports.uploads import Uploads
 from mqmkit.web.calls import Managing
 from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from mqmkit.core.errors import InputError
 from mqmkit.core.marking import MarkOptions
 from mqmkit.core.model import Mode, Record, Unfinished
-from mqmkit.services import levels, workspace
-from mqmkit.services.access import Permission, allows, projects_for
+from mqmkit.services import workspace
+from mqmkit.services.team import levels
+from mqmkit.services.team.access import Permission, allows, projects_for
 from mqmkit.services.workflow import workflow_of
 from mqmkit.store.projects import Project
 from mqmkit.web.calls import Call, Entering, Managing, ProjectCall, Viewing, on_project

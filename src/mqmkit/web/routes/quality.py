@@ -9,12 +9,13 @@ from mqmkit.core.errors import InputError
 from mqmkit.core.marking import LogEntry, LogKind, MarkOptions, Run
 from mqmkit.core.model import Record
 from mqmkit.core.scoring import BANDS
-from mqmkit.services import editing, marker_choice, runs, workspace
-from mqmkit.services.access import Permission, allows
+from mqmkit.services import editing, workspace
 from mqmkit.services.background import Started
-from mqmkit.services.marker_choice import LlmEndpoint, MarkerChoice
-from mqmkit.services.quality import Quality, quality
-from mqmkit.services.runs import run_of
+from mqmkit.services.running import marker_choice, runs
+from mqmkit.services.running.marker_choice import LlmEndpoint, MarkerChoice
+from mqmkit.services.running.quality import Quality, quality
+from mqmkit.services.running.runs import run_of
+from mqmkit.services.team.access import Permission, allows
 from mqmkit.web.calls import Call, Id, ProjectCall, Reviewing, Viewing, on_project, on_workspace
 from mqmkit.web.openapi import returns
 from mqmkit.web.parameters import Offset

@@ -7,11 +7,13 @@ from pydantic import Base64Bytes, Field
 
 from mqmkit.core.scratch import scratch_folder
 from mqmkit.core.team import Client
-from mqmkit.services import levels, marker_choice, profiles
-from mqmkit.services.level_values import Given, SettingName, read_glossary_apart
-from mqmkit.services.levels import Setting
-from mqmkit.services.marker_choice import SavedEndpoint
-from mqmkit.services.uploads import require_file_name
+from mqmkit.services import profiles
+from mqmkit.services.imports.uploads import require_file_name
+from mqmkit.services.running import marker_choice
+from mqmkit.services.running.marker_choice import SavedEndpoint
+from mqmkit.services.team import levels
+from mqmkit.services.team.level_values import Given, SettingName, read_glossary_apart
+from mqmkit.services.team.levels import Setting
 from mqmkit.web.calls import Administering, Call
 from mqmkit.web.openapi import returns
 from mqmkit.web.parameters import Name, Strict

@@ -1,0 +1,1 @@
+"""What the editor reads and writes: one person's remit, its rows, and their reviews."""

@@ -1,0 +1,238 @@
+"""Which rows the editor lists, in which order, and what is in them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from msgspec import Raw, Struct, json
+from numpy.typing import NDArray
+
+from mqmkit.core.languages import normalise
+from mqmkit.core.model import Translation
+from mqmkit.services.editor.grid_index import NONE, Index, Mask, Numbers, index_of
+from mqmkit.services.editor.grid_search import containing, text_ranks
+from mqmkit.services.editor.remit import Remit
+from mqmkit.store import translations
+from mqmkit.store.database import Store
+
+RowState = Literal["todo", "unrated", "machine", "reviewed", "failed", "empty", "stale", "out_of_scope"]
+Sort = Literal[
+    "position", "score", "state", "type", "severity", "author", "false_positive", "system", "doc", "text",
+    "-position", "-score", "-state", "-type", "-severity", "-author", "-false_positive", "-system", "-doc", "-text",
+]  # fmt: skip
+_PIECE = 16_384
+_STATE_ORDER = ("failed", "unrated", "machine", "reviewed")
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Those on marks must all hold for one mark, and pass over false positives unless these are asked for."""
+
+    score_min: float | None = None
+    score_max: float | None = None
+    state: RowState | None = None
+    type: str | None = None  # with its descendants
+    severity: str | None = None
+    author: str | None = None
+    false_positive: bool | None = None
+    system: str | None = None
+    lang: str | None = None
+    doc: str | None = None
+    q: str | None = None
+    sort: Sort = "position"
+
+
+class Listing(Struct):
+    positions: list[int]
+    layers: list[str] | None  # beside each position; None where the view has just one layer
+
+
+class Counts(Struct):
+    types: dict[str, int]  # the marks of just that type that the other filters let through
+    rows: int  # in scope, in the chosen system, language and document
+    todo: int
+
+
+class Facets(Struct):
+    """The values that the filters can take."""
+
+    systems: list[str]
+    langs: list[str]
+    docs: list[str]
+    authors: list[str]
+
+
+class _Query:
+    def __init__(self, store: Store, remit: Remit, filters: Filters) -> None:
+        self._store, self._remit, self._filters = store, remit, filters
+        self.index: Index = index_of(store, remit)
+        self.in_scope: Mask = self.index.rows["in_scope"].astype(bool)
+        self.allowed: Mask = np.ones(len(self.in_scope), bool)
+        if remit.positions is not None:
+            self.allowed = np.isin(self.index.rows["position"], list(remit.positions))
+
+    def docs(self) -> Numbers:
+        """A file that names no document is one."""
+        rows = self.index.rows
+        return rows["doc"] if "system" in self._remit.hidden else np.where(rows["doc"], rows["doc"], rows["file"])
+
+    def in_state(self, state: RowState) -> Mask:
+        rows, equals = self.index.rows, self.index.equals
+        if state == "out_of_scope":
+            return ~self.in_scope
+        if state in ("empty", "stale"):
+            flagged: Mask = rows[state].astype(bool)
+            return self.in_scope & flagged
+        if state == "todo":
+            return self.in_scope & ~equals(rows["state"], "reviewed")
+        found = self.in_scope & equals(rows["state"], state)
+        return found if state == "reviewed" else found & (rows["empty"] == 0)  # as the scorecard counts them
+
+    def part(self) -> Mask:
+        """The rows of the chosen system, language and document."""
+        index, filters, found = self.index, self._filters, self.allowed.copy()
+        if filters.system and "system" not in self._remit.hidden:
+            found &= index.equals(index.rows["system"], filters.system)
+        if filters.lang:
+            found &= index.equals(index.rows["lang"], normalise(filters.lang))
+        if filters.doc:
+            found &= index.equals(self.docs(), filters.doc)
+        return found
+
+    def rows(self) -> Mask:
+        """The rows that pass the filters on rows."""
+        index, filters, found = self.index, self._filters, self.part()
+        if filters.state:
+            found &= self.in_state(filters.state)
+        if filters.score_min is not None:
+            found &= self._counted() & (index.scores >= filters.score_min)
+        if filters.score_max is not None:
+            found &= self._counted() & (index.scores <= filters.score_max)
+        if filters.q:
+            found &= containing(self._store, self._remit.project, filters.q)[index.rows["position"] - 1]
+        return found
+
+    def _counted(self) -> Mask:
+        """Scores and marks out of scope are in no total, so a link from a total must not list them."""
+        return ~self.in_scope if self._filters.state == "out_of_scope" else self.in_scope
+
+    def marks(self, *, of_any_type: bool = False) -> Mask:
+        index, filters, marks = self.index, self._filters, self.index.marks
+        found: Mask = self._counted()[marks["row"]] & (marks["false_positive"] == bool(filters.false_positive))
+        if filters.type and not of_any_type:
+            profile = self._remit.project.profile
+            found &= index.equals(marks["type"], *profile.subtree(profile.require(filters.type).path))
+        if filters.severity:
+            found &= index.equals(marks["severity"], filters.severity.lower())
+        if filters.author:
+            found &= index.equals(marks["author"], filters.author)
+        return found
+
+    def listed(self) -> Numbers:
+        filters, found = self._filters, self.rows()
+        if filters.type or filters.severity or filters.author or filters.false_positive is not None:
+            marked = np.zeros(len(found), bool)
+            marked[self.index.marks["row"][self.marks()]] = True
+            found &= marked
+        rows = np.flatnonzero(found).astype(np.int32)
+        if filters.sort == "position":
+            return rows
+        keys = self._keys(filters.sort.lstrip("-"), rows)
+        if filters.sort.startswith("-"):
+            keys = -keys
+        order = np.argsort(keys, kind="stable")
+        del keys
+        return rows[order]
+
+    def _keys(self, sort: str, rows: Numbers) -> NDArray[Any]:
+        """What to sort some rows by. NaN, for a row that has no such thing, sorts last in both directions."""
+        index, profile = self.index, self._remit.project.profile
+        if sort == "score":
+            scores = index.scores[rows]
+            scores[~self._counted()[rows]] = np.nan
+            return scores
+        if sort == "state":
+            return self._ranks(_STATE_ORDER)[index.rows["state"][rows]]
+        if sort == "doc" or (sort == "system" and "system" not in self._remit.hidden):
+            column = self.docs() if sort == "doc" else index.rows["system"]
+            return self._ranks(sorted(index.names, key=str.casefold))[column[rows]]
+        if sort == "text":
+            return text_ranks(self._store, self._remit.project)[index.rows["position"][rows] - 1]
+        if sort == "false_positive":
+            flagged = index.marks["row"][index.marks["false_positive"] == 1]
+            return np.bincount(flagged, minlength=len(index.scores))[rows]
+        if sort in ("type", "severity", "author"):
+            orders = {"type": profile.types, "severity": profile.severities}
+            ranks_of = self._ranks(orders.get(sort) or sorted(index.names, key=str.casefold))
+            keys, marks = np.full(len(index.scores), np.nan), self.marks()
+            decides = np.fmax if sort == "severity" else np.fmin  # a row goes by its worst severity, or its first name
+            decides.at(keys, index.marks["row"][marks], ranks_of[index.marks[sort][marks]])
+            return keys[rows]
+        return rows
+
+    def _ranks(self, order: Iterable[str]) -> NDArray[np.float64]:
+        rank = {name: place for place, name in enumerate(order)}
+        return np.array([rank.get(name, np.nan) for name in self.index.names], float)
+
+
+def _listed(store: Store, remit: Remit, filters: Filters) -> tuple[Numbers, list[str] | None]:
+    query = _Query(store, remit, filters)
+    with (index := query.index).turn:
+        rows = query.listed()
+    layers = None
+    if remit.layers != (remit.own_layer,):
+        names = np.array([name or remit.own_layer for name in index.names], object)
+        layers = names[index.rows["layer"][rows]].tolist()
+    return index.rows["position"][rows], layers
+
+
+def listing(store: Store, remit: Remit, filters: Filters) -> Listing:
+    positions, layers = _listed(store, remit, filters)
+    return Listing(positions.tolist(), layers)
+
+
+def listing_json(store: Store, remit: Remit, filters: Filters) -> dict[str, object]:
+    """`listing`, to be sent. Its positions are encoded a few at a time: a million would take 40 MB as a list."""
+    positions, layers = _listed(store, remit, filters)
+    pieces = (json.encode(positions[at : at + _PIECE].tolist())[1:-1] for at in range(0, len(positions), _PIECE))
+    return {"positions": [Raw(piece) for piece in pieces], "layers": layers}
+
+
+def counts(store: Store, remit: Remit, filters: Filters) -> Counts:
+    query = _Query(store, remit, filters)
+    marks = query.index.marks
+    with query.index.turn:
+        found = query.marks(of_any_type=True) & query.rows()[marks["row"]]
+        rows = query.part() & query.in_scope
+        todo = rows & query.in_state("todo")
+        return Counts(query.index.counts(marks["type"][found]), int(rows.sum()), int(todo.sum()))
+
+
+def facets(store: Store, remit: Remit) -> Facets:
+    query = _Query(store, remit, Filters())
+    index, allowed = query.index, query.allowed
+
+    def names(column: Numbers) -> list[str]:
+        with index.turn:
+            return sorted(index.counts(column).keys() - {NONE}, key=str.casefold)
+
+    return Facets(
+        systems=[] if "system" in remit.hidden else names(index.rows["system"][allowed]),
+        langs=names(index.rows["lang"][allowed]),
+        docs=names(query.docs()[allowed]),
+        authors=names(index.marks["author"][allowed[index.marks["row"]]]),
+    )
+
+
+def prepare_search(store: Store, remit: Remit) -> None:
+    """Fold the texts before anyone searches them."""
+    containing(store, remit.project, "\0")
+
+
+def read(store: Store, remit: Remit, positions: Sequence[int]) -> list[Translation]:
+    """Some translations in document order, with their ratings in the remit's layers."""
+    for position in positions:
+        remit.require(position)
+    with store.read() as db:
+        return [remit.shown(found) for found in translations.read(db, remit.project.id, positions, remit.layers)]

@@ -1,0 +1,142 @@
+"""The editor's rows as arrays in memory. After a save, only the block that it touched is read again."""
+
+import threading
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mqmkit.core.model import Unfinished
+from mqmkit.services.editor.remit import Remit
+from mqmkit.store import grid
+from mqmkit.store.database import Db, Store
+from mqmkit.store.positions import block_positions, chunks, revisions
+
+Numbers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+ROW = ("position", "layer", "state", "stale", "system", "lang", "doc", "file", "empty", "in_scope")
+MARK = ("row", "type", "severity", "author", "false_positive")
+NONE = ""  # the layer of a row that has no rating, and the severity of a mark that has none
+_AT_A_TIME = 32  # blocks: the allocator keeps the memory that small arrays took
+_END = 2**31 - 1
+
+
+class Names(dict[str, int]):
+    """Numbers for names, in the order in which they were met."""
+
+    def __missing__(self, name: str) -> int:
+        self[name] = len(self)
+        return self[name]
+
+
+@dataclass(frozen=True)
+class Index:
+    """A row is a translation in one layer. Names stand in the columns as their numbers."""
+
+    rows: dict[str, Numbers]
+    scores: NDArray[np.float64]  # NaN where there is none
+    marks: dict[str, Numbers]
+    numbers: dict[str, int]
+    names: list[str]
+    turn: threading.Lock = field(default_factory=threading.Lock)  # queries side by side would add up their memory
+
+    def equals(self, column: Numbers, *names: str) -> Mask:
+        wanted = np.zeros(len(self.names), bool)
+        wanted[[self.numbers[name] for name in names if name in self.numbers]] = True
+        return wanted[column]
+
+    def counts(self, column: Numbers) -> dict[str, int]:
+        counts = np.bincount(column)
+        return {self.names[number]: int(counts[number]) for number in np.flatnonzero(counts)}
+
+
+@dataclass(frozen=True)
+class _Part:
+    """The rows of a range of positions. A mark's `row` counts from the part's first."""
+
+    rows: dict[str, Numbers]
+    scores: NDArray[np.float64]
+    marks: dict[str, Numbers]
+
+
+def _columns(names: tuple[str, ...], values: list[int]) -> dict[str, Numbers]:
+    """Each as narrow as its values allow, but for the first, which is calculated with."""
+    first, *rest = np.array(values, np.int32).reshape(-1, len(names)).T
+    narrow = (column.astype(np.min_scalar_type(column.max(initial=0))) for column in rest)
+    return dict(zip(names, (first.copy(), *narrow), strict=True))
+
+
+def _cut(index: Index, start: int, stop: int) -> _Part:
+    """From the start of one block to the start of another."""
+    rows = slice(*index.rows["position"].searchsorted(np.array([start, stop], np.int32)).tolist())
+    own = slice(*index.marks["row"].searchsorted(np.array([rows.start, rows.stop], np.int32)).tolist())
+    marks = {name: column[own] for name, column in index.marks.items()}
+    marks["row"] = marks["row"] - rows.start
+    return _Part({name: column[rows] for name, column in index.rows.items()}, index.scores[rows], marks)
+
+
+def _joined(parts: list[_Part], names: Names) -> Index:
+    """Empties the parts, so that each old column goes as its new one comes."""
+    counts = [len(part.marks["row"]) for part in parts]
+    rows = {name: np.concatenate([part.rows.pop(name) for part in parts]) for name in ROW}
+    marks = {name: np.concatenate([part.marks.pop(name) for part in parts]) for name in MARK}
+    starts = np.cumsum([0] + [len(part.scores) for part in parts[:-1]], dtype=np.int32)
+    marks["row"] += np.repeat(starts, counts)
+    return Index(rows, np.concatenate([part.scores for part in parts]), marks, dict(names), list(names))
+
+
+class _Blocks:
+    def __init__(self, store: Store, project_id: int, layers: tuple[str, ...], unfinished: Unfinished) -> None:
+        self._store, self._project_id, self._layers, self._unfinished = store, project_id, layers, unfinished
+        self._turn = threading.Lock()
+        self._names = Names({NONE: 0})
+        self._forget()
+
+    def _forget(self) -> None:
+        self._revisions: dict[int, int] = {}
+        self._whole = _joined([_Part(_columns(ROW, []), np.empty(0), _columns(MARK, []))], self._names)
+
+    def current(self) -> Index:
+        with self._turn, self._store.read() as db:
+            changed = sorted(dict(revisions(db, self._project_id)).items() - self._revisions.items())
+            for some in chunks(changed, _AT_A_TIME):
+                parts, kept_from = [], 0
+                for number, _ in some:
+                    positions = block_positions(number)
+                    if positions.start > kept_from:
+                        parts.append(_cut(self._whole, kept_from, positions.start))
+                    parts.append(self._read(db, number))
+                    kept_from = positions.stop
+                parts.append(_cut(self._whole, kept_from, _END))
+                known = self._revisions | dict(some)
+                self._forget()
+                self._whole, self._revisions = _joined(parts, self._names), known
+            return self._whole
+
+    def _read(self, db: Db, number: int) -> _Part:
+        names, where = self._names, (db, self._project_id, block_positions(number))
+        rated: dict[int, list[tuple[str, str, float | None, bool]]] = {}
+        for position, layer, state, score, stale in grid.rating_facts(*where, self._layers):
+            rated.setdefault(position, []).append((layer, state, score, stale))
+        rows: list[int] = []
+        scores: list[float | None] = []
+        row_of: dict[tuple[int, str], int] = {}
+        for position, system, lang, doc, file, empty, in_scope in grid.translation_facts(*where, self._unfinished):
+            facts = (names[system], names[lang], names[doc], names[file], empty, in_scope)
+            for layer, state, score, stale in rated.get(position) or [(NONE, "unrated", None, False)]:
+                row_of[position, layer] = len(scores)
+                rows += (position, names[layer], names[state], stale, *facts)
+                scores.append(0 if empty and in_scope else score)
+        marks: list[int] = []
+        for position, layer, type, severity, author, false_positive in grid.issue_facts(*where, self._layers):
+            marks += (row_of[position, layer], names[type], names[severity or NONE], names[author], false_positive)
+        return _Part(_columns(ROW, rows), np.array(scores, float), _columns(MARK, marks))
+
+
+_blocks_of = lru_cache(maxsize=16)(_Blocks)
+
+
+def index_of(store: Store, remit: Remit) -> Index:
+    return _blocks_of(store, remit.project.id, remit.layers, remit.project.settings.unfinished).current()

@@ -1,0 +1,244 @@
+"""A person's changes to ratings: save one, flag a finding wherever it recurs, and look back."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from mqmkit.core.errors import ConflictError, InputError, NotFoundError
+from mqmkit.core.model import MAIN, Issue, Rating, State, Translation
+from mqmkit.services import editing
+from mqmkit.services.disputes import proposing
+from mqmkit.services.editor import grid
+from mqmkit.services.editor.remit import Remit
+from mqmkit.services.imports.intake import check_issue
+from mqmkit.store import history, projects, translations
+from mqmkit.store.database import Store
+from mqmkit.store.history import Entry
+from mqmkit.store.positions import chunks
+from mqmkit.store.projects import Project
+
+
+class Saved(Struct):
+    version: int  # the one that holds what was sent: the next save from the same page builds on it
+    rating: Rating  # as it is now, which after a retry may be someone's later change
+
+
+class Version(Struct):
+    """A rating as one change left it."""
+
+    action: str
+    author: str
+    time: float
+    rating: Rating
+
+
+class Flagged(Struct):
+    change: int  # 0 where nothing was left to flag
+    segments: int
+
+
+class EditedMeanwhileError(ConflictError):
+    def __init__(self, author: str, rating: Rating) -> None:
+        super().__init__(
+            f"{author} changed this segment first; look at that, and save again on version {rating.version}"
+        )
+        self.author, self.rating = author, rating
+
+
+class _NothingToDo(Exception):
+    """Rolls the save back, so that the history gets no empty change."""
+
+    def __init__(self, saved: Saved) -> None:
+        self.saved = saved
+
+
+def save(
+    store: Store,
+    remit: Remit,
+    position: int,
+    layer: str | None,
+    version: int,
+    issues: Sequence[Issue],
+    restore: State | None = None,
+) -> Saved:
+    """Replace the issues of the rating that had `version` when the person saw it. It becomes `reviewed`.
+
+    With `restore`, the past version that had this state and these issues comes back whole, a marker's too.
+    Sending the same save again changes nothing. With tracking on, a deletion becomes a proposal.
+    """
+    project, layer = remit.project, remit.require(position, layer)
+    struck: list[Issue] = []
+
+    def edit(translation: Translation, present: Rating) -> Rating:
+        entries = history.entries(db, project.id, [position], layer) if restore or version != present.version else []
+        versions = {entry.before.version: entry.before for entry in entries} | {present.version: present}
+        if version not in versions:
+            raise InputError(f"the rating has no version {version}; its latest is {present.version}")
+        wanted = _restored(reversed(versions.values()), restore, issues) if restore else None
+        if wanted is None:
+            wanted = _edited(versions[version], issues, translation, remit)
+        wanted, struck[:] = proposing.tracked(remit, versions[version], wanted, restoring=bool(restore))
+        if content_of(wanted) == content_of(present):
+            raise _NothingToDo(Saved(present.version, present))
+        if done := _already_saved(entries, versions, version, wanted, remit.author):
+            raise _NothingToDo(Saved(done, present))
+        if content_of(versions[version]) != content_of(present):
+            authors = [entry.author for entry in entries if entry.action != "recalculate"]
+            raise EditedMeanwhileError(authors[-1], present)
+        return wanted
+
+    try:
+        with store.write() as db:
+            change = history.begin(db, project.id, "restore" if restore else "review", remit.author)
+            (changed,) = editing.rewrite(db, project, layer, [position], change, edit, refresh=_refreshes(project))
+            if layer not in remit.written:
+                projects.add_layers(db, project.id, {layer: "main" if layer == MAIN else "person"})
+            proposing.strike(db, remit, position, layer, struck)
+    except _NothingToDo as nothing:
+        if struck:
+            with store.write() as db:
+                proposing.strike(db, remit, position, layer, struck)
+        return nothing.saved
+    return Saved(changed.ratings[0].version, changed.ratings[0])
+
+
+def _refreshes(project: Project) -> bool:
+    """In classic mode no score follows from the marks, so none can fall behind them."""
+    return project.settings.refresh_on_save or project.mode == "classic"
+
+
+def _already_saved(entries: list[Entry], versions: dict[int, Rating], base: int, wanted: Rating, author: str) -> int:
+    """The version that this very save made, if its answer was lost and it comes again; else 0."""
+    for entry in entries:
+        if entry.version > base and content_of(versions[entry.version]) != content_of(versions[base]):
+            return (
+                entry.version
+                if (entry.author, content_of(versions[entry.version])) == (author, content_of(wanted))
+                else 0
+            )
+    return 0
+
+
+def _mark(issue: Issue) -> tuple[object, ...]:
+    """What a person can say about an error, apart from whether it is one."""
+    return issue.type, issue.severity, issue.side, issue.spans, issue.comment, issue.suggestion
+
+
+def _marks(issues: Iterable[Issue]) -> list[tuple[object, ...]]:
+    return [(*_mark(issue), issue.false_positive) for issue in issues]
+
+
+def content_of(rating: Rating) -> tuple[object, ...]:
+    return rating.state, _marks(rating.issues)
+
+
+def _restored(past: Iterable[Rating], state: State, issues: Sequence[Issue]) -> Rating | None:
+    return next((rating for rating in past if content_of(rating) == (state, _marks(issues))), None)
+
+
+def _edited(before: Rating, sent: Sequence[Issue], translation: Translation, remit: Remit) -> Rating:
+    """A mark that is unchanged, or only flagged, keeps its author and probability; any other is the person's."""
+    profile = remit.project.profile
+    if remit.project.mode == "classic" and before.layer == MAIN and before.score is None:
+        # Runs leave reviewed ratings alone, so it would never get a score.
+        raise InputError("in classic mode the LLM gives the score; run it on this segment before reviewing it")
+    unmatched = list(before.issues)
+    kept: dict[int, Issue] = {}
+    for place, issue in enumerate(sent):
+        if same := [old for old in unmatched if _mark(old) == _mark(issue)]:
+            old = next((old for old in same if old.id == issue.id), same[0])
+            unmatched.remove(old)
+            kept[place] = replace(old, false_positive=issue.false_positive)
+    free = {old.id: old for old in unmatched}
+
+    def own(issue: Issue) -> Issue:
+        check_issue(issue, translation)
+        old = free.pop(issue.id, None)
+        if not issue.severity and (old is None or old.severity):  # an imported mark may have none
+            raise InputError(f"a mark needs a severity; give one of {', '.join(profile.severities)}")
+        severity = profile.require_severity(issue.severity) if issue.severity else None
+        mine = replace(issue, author=remit.author, probability=100, rule="", id=old.id if old else 0)
+        return replace(mine, type=profile.require(issue.type).path, severity=severity)
+
+    issues = tuple(kept.get(place) or own(issue) for place, issue in enumerate(sent))
+    return replace(before, state="reviewed", issues=issues, reasoning=before.reasoning if before.rated else "")
+
+
+def versions_of(store: Store, remit: Remit, position: int, layer: str | None) -> list[Version]:
+    """A rating's history, newest first. The last is what the import left."""
+    project, layer = remit.project, remit.require(position, layer)
+    with store.read() as db:
+        entries = history.entries(db, project.id, [position], layer)
+        present = translations.read(db, project.id, [position], [layer])[0].rating(layer)
+    ratings = [*(entry.before for entry in entries), present]
+    changes = [("import", "", project.created), *((entry.action, entry.author, entry.time) for entry in entries)]
+    return [Version(*change, rating) for change, rating in zip(changes, ratings, strict=True)][::-1]
+
+
+def _finding(translation: Translation, issue: Issue) -> tuple[str, ...]:
+    """Findings are identical when one author gave the same words in one language the same type."""
+    words = translation.quote(issue) if any(end > start for start, end in issue.spans) else ""
+    context = "" if words else f"{issue.comment}\0{'' if issue.comment else translation.text(issue.side)}"
+    return translation.target_lang, issue.type, issue.side, issue.author, issue.rule, words, context
+
+
+def _identical(
+    store: Store, remit: Remit, position: int, layer: str, issue_id: int
+) -> tuple[tuple[str, ...], list[int], int]:
+    """The finding, the positions where it still counts, and how often it does."""
+    (example,) = grid.read(store, remit, [position])
+    issue = next((issue for issue in example.rating(layer).issues if issue.id == issue_id), None)
+    if issue is None:
+        raise NotFoundError(f"the rating at position {position} has no issue {issue_id}; it may have been deleted")
+    finding = _finding(example, issue)
+    words = example.text(issue.side)[slice(*issue.spans[0])] if issue.spans else ""
+    filters = grid.Filters(type=issue.type, author=issue.author, q=words if words.isalnum() else None)
+    positions, count = [], 0
+    for chunk in chunks(sorted(set(grid.listing(store, remit, filters).positions))):
+        for other in grid.read(store, remit, chunk):
+            if found := sum(not i.false_positive and _finding(other, i) == finding for i in other.rating(layer).issues):
+                positions.append(other.position)
+                count += found
+    return finding, positions, count
+
+
+def count_identical(store: Store, remit: Remit, position: int, layer: str | None, issue_id: int) -> int:
+    """How many findings like this one still count, itself included if it does."""
+    return _identical(store, remit, position, remit.require(position, layer), issue_id)[2]
+
+
+def flag_identical(store: Store, remit: Remit, position: int, layer: str | None, issue_id: int) -> Flagged:
+    """Flag a finding as a false positive wherever it occurs in the layer, as one change."""
+    project, layer = remit.project, remit.require(position, layer)
+    finding, positions, _ = _identical(store, remit, position, layer, issue_id)
+    if not positions:
+        return Flagged(0, 0)
+
+    def flag(translation: Translation, rating: Rating) -> Rating | None:
+        issues = tuple(
+            replace(issue, false_positive=True) if _finding(translation, issue) == finding else issue
+            for issue in rating.issues
+        )
+        return None if issues == rating.issues else replace(rating, state="reviewed", issues=issues)
+
+    with store.write() as db:
+        change = history.begin(db, project.id, "flag identical findings", remit.author)
+    count = 0
+    for chunk in chunks(positions):
+        with store.write() as db:
+            count += len(editing.rewrite(db, project, layer, chunk, change, flag, refresh=_refreshes(project)))
+    return Flagged(change, count)
+
+
+def undo_own(store: Store, remit: Remit, change: int) -> editing.Undone:
+    """Undo a change that this person made to many ratings. Undoing the undo redoes it."""
+    with store.read() as db:
+        found = history.newest(db, remit.project.id, 1, change)
+        touched = history.touched_by(db, change)
+    if not found or found[0].author != remit.author:
+        raise NotFoundError(f"you made no change {change} in {remit.project.name}")
+    for layer, positions in touched.items():
+        for position in positions:
+            remit.require(position, layer)
+    return editing.undo(store, remit.project, change, remit.author)

@@ -1,0 +1,223 @@
+"""Write a project to a file: as a report, in a format, or as a zip of its marked originals."""
+
+import dataclasses
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from mqmkit.analysis.gate import Gate
+from mqmkit.analysis.scorecard import Scorecard
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import Notify, Translation
+from mqmkit.core.phrases import first_few
+from mqmkit.core.scratch import scratch_folder
+from mqmkit.formats import corrected as correcting
+from mqmkit.formats.base import Export, Format, Original
+from mqmkit.formats.project_file import FORMAT as PROJECT_FILE
+from mqmkit.formats.table import WRITABLE, writer_for
+from mqmkit.formats.xml import MARKABLE, write_marked
+from mqmkit.reports.base import Kind
+from mqmkit.reports.table import REPORTS
+from mqmkit.services.exports.writing import atomically, require_writable
+from mqmkit.services.imports.inputs import Opened
+from mqmkit.services.results.reporting import report_of
+from mqmkit.services.views import View, view_of, viewed
+from mqmkit.store import projects, translations
+from mqmkit.store.database import Store
+from mqmkit.store.positions import chunks
+from mqmkit.store.projects import Project
+
+Output = Kind | Format
+ZIP = Format("zip", "Zip of the originals with their marks", (".zip",))
+
+
+def output_for(path: Path, name: str | None) -> Output:
+    """The report or format that is named, else the one that the extension means."""
+    wanted = name and name.strip().lower()
+    own: tuple[Output, ...] = (*REPORTS, ZIP, PROJECT_FILE)
+    for kind in own:
+        if wanted == kind.name or (f".{wanted}" if wanted else path.name.lower()).endswith(kind.extensions):
+            return kind
+    try:
+        return writer_for(path, name)
+    except InputError as error:
+        raise InputError(", ".join([str(error), *(f"{kind.name} ({kind.extensions[0]})" for kind in own)])) from None
+
+
+def outputs(store: Store, project: Project) -> list[Output]:
+    """All that this project can be written as."""
+    every: list[Output] = [*REPORTS[:2], PROJECT_FILE, ZIP, *WRITABLE, *REPORTS[2:]]
+    return [kind for kind in every if not _obstacle(kind, store, project, view_of(store, project))]
+
+
+def corrected_outputs(store: Store, project: Project) -> list[Output]:
+    """Those that can hold corrected targets. The first gives the user's own files back, where one can."""
+    with store.read() as db:
+        own = [name for name in projects.file_formats(db, project.id).values() if name]
+    kept = [name for name in own if name in correcting.KEPT]
+    best = ZIP.name if kept and len(own) > 1 else {"xcode": "xliff"}.get(own[0], own[0]) if own else ""
+    kinds = [kind for kind in outputs(store, project) if kind is not ZIP and _holds_targets(kind)]
+    return sorted([*kinds, *([ZIP] if kept else [])], key=lambda kind: kind.name != best)
+
+
+def _holds_targets(kind: Output) -> bool:
+    return not isinstance(kind, Kind) and kind is not PROJECT_FILE and kind.name != "issues"
+
+
+def _obstacle(kind: Output, store: Store, project: Project, view: View, corrected: bool = False) -> str | None:
+    """What the writer would refuse, as far as that shows without reading the texts."""
+    if corrected and not _holds_targets(kind):
+        return f"a corrected file cannot be written as {kind.name}; choose a format of translations, such as .xlf"
+    if kind.name not in (ZIP.name, "sdlxliff", "xliff2"):
+        return None
+    with store.read() as db:
+        formats = [name for name in projects.file_formats(db, project.id).values() if name]
+        systems = translations.systems(db, project.id) if kind.name == "xliff2" else []
+    if kind is ZIP and not set(formats) & set(correcting.KEPT if corrected else MARKABLE):
+        return f"{project.name} came from no XLIFF file, and only those can hold their marks; write .xlsx or .jsonl"
+    if kind.name == "sdlxliff" and "sdlxliff" not in formats:
+        return f"{project.name} did not come from an SDLXLIFF file, which only Trados can make; write .xlf"
+    if view.system or view.target_lang:  # what is left may fit
+        return None
+    if kind.name == "sdlxliff" and formats.count("sdlxliff") > 1:
+        return f"{project.name} came from several files; write to a .zip to get each one with its comments"
+    if formats != ["xliff2"] and len({language for _, language in systems}) > 1:
+        return f"{project.name} has several target languages, and XLIFF 2 holds one; pick it with --target-lang"
+    return None
+
+
+def check_output(path: Path, opened: Opened, options: Any) -> None:
+    """Refuse an output before the work that it is to hold is done."""
+    require_writable(path, opened, options)
+    kind, store, project = output_for(path, options.get("format")), opened.store, opened.project
+    if obstacle := _obstacle(kind, store, project, view_of(store, project, options), bool(options.get("corrected"))):
+        raise InputError(obstacle)
+
+
+@contextmanager
+def exported(
+    store: Store, project: Project, view: View, notify: Notify, *, all_layers: bool = True
+) -> Iterator[Export]:
+    with scratch_folder() as folder:
+
+        @cache
+        def fetch(number: int, name: str) -> Path:
+            path = folder / str(number)
+            with store.read() as db, path.open("wb") as stream:
+                stream.writelines(projects.file_parts(db, project.id, name))
+            return path
+
+        with store.read() as db:
+            files = projects.file_formats(db, project.id)
+        originals = [
+            Original(name, files[name], partial(fetch, number, name), project.settings.encoding)
+            for number, name in enumerate(files)
+        ]
+        shown = partial(viewed, store, project, view, all_layers=all_layers)
+        yield Export(project.name, view.profile, shown, view.layers, project.mode, originals, notify, view.unfinished)
+
+
+def write_project(
+    store: Store,
+    project: Project,
+    view: View,
+    path: Path,
+    format: str | None,
+    notify: Notify,
+    *,
+    all_layers: bool = True,
+    corrected: bool = False,
+    by_doc: bool = False,
+    read_from: Sequence[Path] = (),
+    card: Scorecard | None = None,
+    gate: Gate | None = None,
+) -> None:
+    """`all_layers` also writes the layers that the view ignores, where a format can hold them; a report never does.
+
+    `corrected` writes the corrections as the targets.
+    The others are for reports: the input's paths, and the result of a check.
+    """
+    kind = output_for(path, format)
+    if obstacle := _obstacle(kind, store, project, view, corrected):
+        raise InputError(obstacle)
+    if kind is PROJECT_FILE:
+        _write_project_file(store, project, view, path, notify, all_layers)
+        return
+    all_layers = all_layers and not isinstance(kind, Kind)
+    with exported(store, project, view, notify, all_layers=all_layers) as export, atomically(path) as draft:
+        if corrected:
+            correcting.announce(export)
+        if isinstance(kind, Kind):
+            kind.write(
+                report_of(Opened(store, project, paths=read_from), view, export, card, gate, by_doc=by_doc), draft
+            )
+        elif kind.write and corrected:
+            correcting.write(export, kind, draft)
+        elif kind.write:
+            kind.write(export, draft)
+        else:
+            _write_zip(Opened(store, project), view, export, draft, None if all_layers else view.layers, corrected)
+
+
+def _write_project_file(store: Store, project: Project, view: View, path: Path, notify: Notify, whole: bool) -> None:
+    from mqmkit.services.exports import project_files
+
+    if not whole and len(view.layers) != 1:
+        raise InputError("a project file holds the whole project or one layer; give --layer one name, or leave it out")
+    if view.system or view.target_lang or view.rescore:
+        notify("A project file holds the translations and marks as they are stored, whatever the options select.")
+    with exported(store, project, view_of(store, project), notify) as export, atomically(path) as draft:
+        if whole:
+            project_files.write_whole(store, project, export, draft)
+        else:
+            project_files.write_layer(store, project, view.layers[0], export, draft)
+
+
+def _write_zip(
+    opened: Opened, view: View, export: Export, path: Path, layers: Sequence[str] | None, corrected: bool
+) -> None:
+    """Each file is given only its own translations, so that many files do not each read the whole project."""
+    store, project = opened.store, opened.project
+    positions: dict[str, list[int]] = {}
+    for item in view.apply(translations.stream(store, project.id, project.size, ())):
+        positions.setdefault(item.segment.file, []).append(item.position)
+
+    def translations_of(name: str) -> Iterator[Translation]:
+        for chunk in chunks(positions[name]):
+            with store.read() as db:
+                block = translations.read(db, project.id, chunk, layers)
+            yield from view.apply(block)
+
+    formats, write = (correcting.KEPT, correcting.write_own) if corrected else (MARKABLE, write_marked)
+    marked = [own for own in export.originals if own.format in formats and own.name in positions]
+    if not marked:
+        raise InputError(f"none of these translations of {export.name} came from an XLIFF file; write .xlsx or .jsonl")
+    scratch, notify = path.with_name(f"{path.name}.part"), cache(export.notify)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for own, name in zip(marked, _member_names([own.name for own in marked]), strict=True):
+            alone = dataclasses.replace(export, translations=partial(translations_of, own.name), notify=notify)
+            write(alone, own, scratch)
+            archive.write(scratch, name)
+    if others := sorted(positions.keys() - {own.name for own in marked}):
+        which = "XLIFF and PO files can be corrected in place" if corrected else "XLIFF files can hold their marks"
+        export.notify(f"Only {which}, so the zip leaves out {first_few(others)}.")
+
+
+def _member_names(names: Sequence[str]) -> list[str]:
+    """Files that all came in one zip get their paths in it back."""
+    paths = [[part for part in PurePosixPath(name).parts if part not in ("/", "..")] for name in names]
+    zips = [at + 1 for at, part in enumerate(paths[0][:-1]) if part.lower().endswith(".zip")]
+    depth = zips[0] if zips and all(parts[: zips[0]] == paths[0][: zips[0]] for parts in paths) else 0
+    return ["/".join(parts[depth:]) for parts in paths]
+
+
+def convert(opened: Opened, path: Path, options: Any, notify: Notify) -> None:
+    """`options` are `WriteOptions`. Every layer is written, unless they name some."""
+    check_output(path, opened, options)
+    store, project = opened.store, opened.project
+    how: dict[str, Any] = {"all_layers": "layer" not in options, "by_doc": "by" in options, "read_from": opened.paths}
+    how["corrected"] = bool(options.get("corrected"))
+    write_project(store, project, view_of(store, project, options), path, options.get("format"), notify, **how)

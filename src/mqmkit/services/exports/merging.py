@@ -1,0 +1,148 @@
+"""Bring back work that was done elsewhere, in a project file. Nobody's work is ever overwritten unasked."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import MAIN, Notify, Rating, Translation
+from mqmkit.core.phrases import first_few
+from mqmkit.formats.project_file import is_project_file
+from mqmkit.services.editing import rewrite
+from mqmkit.services.editor.remit import Remit
+from mqmkit.services.editor.review import content_of
+from mqmkit.services.exports.project_files import remit_of
+from mqmkit.services.imports.inputs import Opened, open_input
+from mqmkit.services.layers import layers_of
+from mqmkit.store import history, projects, translations
+from mqmkit.store.database import Db, Store
+from mqmkit.store.positions import chunks
+from mqmkit.store.projects import Project
+
+_Past = defaultdict[int, list[object]]  # by position, what a rating has been
+
+
+@dataclass
+class Merged:
+    layers: list[str] = field(default_factory=list)
+    taken: int = 0
+    unchanged: int = 0  # reviews that the project has, or once had
+    conflicts: list[str] = field(default_factory=list)  # ids of segments that were reviewed differently on both sides
+
+    @property
+    def summary(self) -> str:
+        text = f"{self.taken:,} taken into {', '.join(self.layers) or 'no layer'}, {self.unchanged:,} already there."
+        if self.conflicts:
+            text += f" {len(self.conflicts):,} not taken, since they were reviewed differently here: "
+            text += f"{first_few(self.conflicts, 10)}."
+        return text
+
+
+def merge(
+    store: Store, project: Project, path: Path, author: str, notify: Notify, *, overwrite: bool = False
+) -> Merged:
+    """Take the file's reviews. In a conflict the project's stays, unless `overwrite` is set."""
+    if not is_project_file(path):
+        raise InputError(f"{path.name} is not a project file; name an .mqm file that `mqmkit convert` wrote")
+    with open_input([path], {}, notify) as theirs:
+        annotator = theirs.project.settings.annotator
+        if annotator and not project.settings.annotator:
+            remits = {MAIN: remit_of(store, project, annotator)}
+        else:
+            annotator = ""
+            kinds = layers_of(theirs.store, theirs.project)
+            remits = {name: Remit(project, author, name, (name,), name) for name in kinds if kinds[name] != "marker"}
+        merged = Merged([remit.name for remit in remits.values()])
+        # All is compared before anything is written.
+        work = [
+            (layer, remit, list(_aligned(store, remit, theirs, layer, path.name, bool(annotator))))
+            for layer, remit in remits.items()
+        ]
+        for layer, remit, pairs in work:
+            _take(store, remit, theirs, layer, pairs, overwrite, merged)
+    return merged
+
+
+def _aligned(
+    store: Store, remit: Remit, theirs: Opened, layer: str, name: str, by_place: bool
+) -> Iterator[tuple[int, Translation]]:
+    """Each translation that the file has a review of, with its position here."""
+    profile = remit.project.profile
+    for chunk in chunks(translations.stream(theirs.store, theirs.project.id, theirs.project.size, [layer])):
+        places = [int(t.segment.place) if by_place and t.segment.place.isdecimal() else t.position for t in chunk]
+        with store.read() as db:
+            ours = {own.position: own for own in translations.read(db, remit.project.id, places, ())}
+        for position, item in zip(places, chunk, strict=True):
+            own = ours.get(position)
+            if not own or (own.segment.source, own.target) != (item.segment.source, item.target):
+                here = repr(own.target[:60]) if own else "nothing"
+                raise InputError(
+                    f"{name}, segment {item.segment.id}: it has {item.target[:60]!r} where {remit.project.name} has"
+                    f" {here}, or another source; merge it into the project that it came from"
+                )
+            rating = item.rating(layer)
+            if rating.state == "reviewed" and (remit.positions is None or position in remit.positions):
+                for issue in rating.issues:
+                    if issue.type not in profile.types or issue.severity not in (None, *profile.severities):
+                        raise InputError(
+                            f"{name}, segment {item.segment.id}: {remit.project.name} has no {issue.type}/"
+                            f"{issue.severity}; open the file with its own profile, and correct that mark"
+                        )
+                yield position, item
+
+
+def _past(db: Db, project_id: int, positions: Sequence[int], layer: str) -> _Past:
+    past: _Past = defaultdict(list)
+    for entry in history.entries(db, project_id, positions, layer):
+        past[entry.position].append(content_of(entry.before))
+    return past
+
+
+def _take(
+    store: Store,
+    remit: Remit,
+    theirs: Opened,
+    layer: str,
+    pairs: list[tuple[int, Translation]],
+    overwrite: bool,
+    merged: Merged,
+) -> None:
+    project, change = remit.project, None
+    for chunk in map(dict, chunks(pairs)):
+        with theirs.store.read() as db:
+            their_past = _past(db, theirs.project.id, [item.position for item in chunk.values()], layer)
+        with store.write() as db:
+            our_past = _past(db, project.id, list(chunk), remit.own_layer)
+            change = change or history.begin(db, project.id, "merge", remit.author)
+            projects.add_layers(db, project.id, {remit.own_layer: "main" if remit.own_layer == MAIN else "person"})
+            edit = _Weighing(chunk, our_past, their_past, overwrite, merged)
+            merged.taken += len(rewrite(db, project, remit.own_layer, list(chunk), change, edit))
+
+
+@dataclass
+class _Weighing:
+    """A review is taken if it grew out of what the project has now, which the file's history tells."""
+
+    theirs: dict[int, Translation]  # by its position here
+    our_past: _Past
+    their_past: _Past
+    overwrite: bool
+    merged: Merged
+
+    def __call__(self, own: Translation, present: Rating) -> Rating | None:
+        item = self.theirs[own.position]
+        (rating,) = item.ratings
+        now, new = content_of(present), content_of(rating)
+        wins = self.overwrite or now in self.their_past[item.position]
+        if new == now or (new in self.our_past[own.position] and not wins):
+            self.merged.unchanged += 1
+            return None
+        if present.state == "reviewed" and not wins:
+            self.merged.conflicts.append(item.segment.id)
+            return None
+        ids = {replace(issue, id=0): issue.id for issue in present.issues}
+        bare = (replace(issue, id=0) for issue in rating.issues)
+        return replace(rating, issues=tuple(replace(issue, id=ids.get(issue, 0)) for issue in bare))

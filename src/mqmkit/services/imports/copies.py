@@ -1,0 +1,141 @@
+"""Open input that may be several annotators' files of one text."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace as changed
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from mqmkit.analysis.alignment import Alignment, Overlay, annotator_names, place
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import MAIN, Notify, Translation
+from mqmkit.formats.base import Delivery, InputFile
+from mqmkit.formats.documents import distinct_names
+from mqmkit.formats.unpacking import expanded
+from mqmkit.services.imports.importing import open_files
+from mqmkit.services.imports.inputs import Opened, open_input, opened_delivery, project_name
+
+_IDENTICAL = 0.5  # the share of identical translations from which files are copies, not different systems
+_NEARLY_IDENTICAL = 0.95  # the mean similarity that does as well
+
+
+@contextmanager
+def open_copies(
+    inputs: Sequence[str | Path], options: Any, notify: Notify, *, must_align: bool
+) -> Iterator[tuple[Opened, Any]]:
+    """The project, and the options to view it with: where files were aligned, their annotators are the layers.
+
+    Without `must_align`, files that are not copies of one text are opened as any delivery is.
+    """
+    notify = cache(notify)
+    paths = [] if project_name(inputs, options) else expanded([Path(name) for name in inputs])
+    with ExitStack() as stack:
+        copies = _Copies(paths, must_align)
+        if len(paths) < 2 or options.get("target") or not copies.read(stack, options):
+            del copies
+            stack.close()
+            yield stack.enter_context(open_input(inputs, options, notify)), options
+            return
+        for note in copies.notes:
+            notify(note)
+        whole, annotators = copies.delivery()
+        del copies  # the translations then last only as long as the import
+        yield stack.enter_context(opened_delivery(whole, options, notify, paths)), {"layer": annotators, **options}
+
+
+class _Copies:
+    """Reads a file at a time, so that each text is held once. Until all are read, a layer bears its file's number."""
+
+    def __init__(self, paths: Sequence[Path], must_align: bool) -> None:
+        self.notes: list[str] = []
+        self._paths, self._must_align = paths, must_align
+        self._deliveries: list[Delivery] = []
+        self._layers: list[list[str]] = []
+        self._alignment = Alignment(())
+        self._shared = 0
+
+    def read(self, stack: ExitStack, options: Any) -> bool:
+        """Whether the files are to be taken as copies of one text."""
+        distinct = len({path.name for path in self._paths}) == len(self._paths)
+        for path in self._paths:
+            name = path.name if distinct else str(path)
+            try:
+                self._deliveries.append(stack.enter_context(open_files([path], options, self.notes.append)))
+                items = self._items(name)
+                overlay = self._alignment.overlay(name, items) if len(self._layers) > 1 else None
+            except InputError:
+                if self._must_align:
+                    raise
+                return False  # some files can only be read together
+            if overlay is None:
+                self._alignment = Alignment(items)
+                continue
+            if not self._must_align and overlay.shared and not _is_copy(overlay):
+                return False
+            if overlay.mismatch:
+                raise InputError(overlay.mismatch)
+            self._alignment.add(overlay, items)
+            self._shared += overlay.shared
+            self.notes += _notes(name, overlay, items[0])
+        return self._must_align or self._shared > 0
+
+    def _items(self, name: str) -> list[Translation]:
+        items = list(self._deliveries[-1].translations)
+        layers = list(dict.fromkeys(rating.layer for item in items for rating in item.ratings if rating.rated))
+        if not layers:
+            raise InputError(f"{name}: nothing in it is rated; give files that annotators marked")
+        numbered = {layer: f"{len(self._layers)}:{layer}" for layer in layers}
+        self._layers.append(layers)
+        return [_relabelled(item, numbered) for item in items]
+
+    def delivery(self) -> tuple[Delivery, list[str]]:
+        """The translations with everyone's ratings, and the annotators. Beside raters, a file's `main` is none."""
+        stems = [path.stem for path in self._paths]
+        files = stems if len(set(stems)) == len(stems) else distinct_names([path.as_posix() for path in self._paths])
+        names: dict[str, str] = {}
+        annotators: list[str] = []
+        for number, (layers, new) in enumerate(zip(self._layers, annotator_names(files, self._layers), strict=True)):
+            names |= {f"{number}:{layer}": new.get(layer, layer) for layer in layers}
+            annotators += [new.get(layer, layer) for layer in layers if len(layers) == 1 or layer != MAIN]
+        catalog = next((delivery.catalog for delivery in self._deliveries if delivery.catalog), None)
+        translations = (_relabelled(item, names) for item in self._alignment.translations)
+        return Delivery(_files(self._deliveries), translations, catalog), annotators
+
+
+def _files(deliveries: Sequence[Delivery]) -> list[InputFile]:
+    files: dict[str, InputFile] = {}
+    for number, delivery in enumerate(deliveries, 1):
+        for file in delivery.files:
+            name = f"{number}/{file.name}" if file.name in files else file.name
+            files[name] = changed(file, name=name)
+    return list(files.values())
+
+
+def _is_copy(overlay: Overlay) -> bool:
+    """Two systems' outputs can be much alike. Lone systems with different names stay two unless all is the same."""
+    if len(overlay.renamed) == 1 and all(*overlay.renamed.items()):
+        return overlay.identical == overlay.shared
+    return overlay.identical >= _IDENTICAL * overlay.shared or overlay.similarity >= _NEARLY_IDENTICAL * overlay.shared
+
+
+def _relabelled(item: Translation, names: dict[str, str]) -> Translation:
+    return replace(item, ratings=tuple(replace(r, layer=names[r.layer]) for r in item.ratings if r.layer in names))
+
+
+def _notes(name: str, overlay: Overlay, first: Translation) -> Iterator[str]:
+    if not overlay.shared:
+        yield f"{place(name, first)}: neither this nor any other translation of it is in the files before it"
+        return
+    if len(overlay.renamed) > 1:
+        pairs = ", ".join(f"{own} is {theirs}" for own, theirs in overlay.renamed.items())
+        yield f"{name}: its systems are paired by column: {pairs}"
+    if differing := overlay.shared - overlay.identical:
+        yield f"{name}: {differing:,} of {overlay.shared:,} texts differ from the first copy; marks were carried across"
+    if overlay.slipped:
+        yield (
+            f"{name}: in {len(overlay.slipped):,} of them, one file seems to have a text in another system's column,"
+            f" first at {place('', overlay.slipped[0])}; they are paired as they stand"
+        )

@@ -1,0 +1,137 @@
+"""Store files as a project, under its client's and the system's settings. The command line and the pages both do."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.marking import ENDPOINT, MarkOptions
+from mqmkit.core.model import Mode, Notify, Translation
+from mqmkit.core.options import ImportOptions
+from mqmkit.core.profile import Profile
+from mqmkit.formats.base import Delivery
+from mqmkit.markers.base import Setup
+from mqmkit.services import glossaries
+from mqmkit.services.imports import redelivery
+from mqmkit.services.imports.importing import import_delivery, mode_for, open_files
+from mqmkit.services.imports.inputs import default_name
+from mqmkit.services.profiles import load_profile
+from mqmkit.services.running import marking
+from mqmkit.services.running.marker_choice import MarkerChoice, marker_from
+from mqmkit.services.team import levels
+from mqmkit.services.team.clients import checked_name, find_client
+from mqmkit.services.team.level_values import SettingName
+from mqmkit.services.team.levels import IMPORT, Levels
+from mqmkit.services.workspace import change_settings, project_by_id
+from mqmkit.store import projects
+from mqmkit.store.database import Store
+from mqmkit.store.projects import DEFAULT_CLIENT, Project
+
+USUAL = "default"  # as a choice of marker: that of the settings
+_EARLIER = "earlier project"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Files that are open, and what their project will be."""
+
+    delivery: Delivery
+    options: ImportOptions
+    client: str
+    levels: Levels
+    profile: Profile
+    profile_origin: str
+
+
+@contextmanager
+def planned(
+    store: Store, paths: Sequence[Path], options: ImportOptions, previous: Project | None, notify: Notify
+) -> Iterator[Plan]:
+    options = redelivery.inherited(previous, options) if previous else options
+    client = find_client(store, name := checked_name(options.get("client", DEFAULT_CLIENT), "a client"))
+    given: dict[SettingName, Any] = {
+        "profile-in-zip": options.get("profile_in_zip"),
+        "style-notes": marking.text_or_file(options["style_notes"]) if "style_notes" in options else None,
+        "refresh-on-save": options.get("refresh_on_save"),
+    }
+    given = {name: own for name, own in given.items() if own is not None}
+    known = levels.levels_of(store, client).over(IMPORT, given)
+    with open_files(list(paths), options, notify, known.values["profile-in-zip"]) as delivery:
+        if delivery.parts:  # a project file brings its own settings, and its history holds under no other profile
+            known = levels.built_in(client, "project file").over(IMPORT, given)
+        if "profile" in options:
+            profile = load_profile(options["profile"], store), IMPORT
+        else:
+            profile = (previous.profile, _EARLIER) if previous else levels.profile_by(store, known, delivery, notify)
+        yield Plan(delivery, options, client.name if client else name, known, *profile)
+
+
+def store_files(
+    store: Store,
+    paths: Sequence[Path],
+    options: ImportOptions,
+    notify: Notify,
+    author: str,
+    previous: Project | None = None,
+    choice: MarkerChoice | None = None,
+    watched: Callable[[Iterable[Translation]], Iterable[Translation]] = iter,
+    numbered: bool = False,
+) -> Project:
+    """The marker is assigned, not run. It is `choice`, else the one of the options, else the one of the settings.
+
+    With `numbered`, and for a redelivery, a name that comes from the files gets a number if it is taken.
+    """
+    glossaries.glossary_in(options, notify)  # a bad one is refused before anything is stored
+    with planned(store, paths, options, previous, notify) as plan:
+        options, known, delivery = plan.options, plan.levels, plan.delivery
+        mode = mode_for(delivery, options)
+        if marker := _marker(store, plan, choice, mode, notify):
+            marking.validate(marker, Setup(plan.profile, marker, mode))
+        name = options.get("name", default_name(paths, delivery))
+        if "name" not in options and (previous or numbered):
+            name = redelivery.free_name(store, name, plan.client)
+        delivery = replace(delivery, translations=watched(delivery.translations))
+        project = import_delivery(
+            store, delivery, name, options, notify, profile=plan.profile, client=plan.client, author=author
+        )
+    if project_by_id(store, project.id).closed:  # as its project file was
+        return project
+    origins = known.origins | {"profile": plan.profile_origin}
+    glossaries.set_glossary(store, project, terms := glossaries.glossary_for(store, project, options, lambda _: None))
+    if previous:
+        project = redelivery.link(store, project, previous, author)
+    with store.read() as db:
+        brought = projects.glossary(db, project.id)
+    if brought or terms is not None:
+        origins["glossary"] = _EARLIER if previous and terms is None else IMPORT
+    elif glossary := known.values["glossary"]:
+        glossaries.set_glossary(store, project, glossary.terms)
+    if (choice and choice.markers != [USUAL]) or "marker" in options:
+        origins["marker"] = IMPORT
+    refresh = known.values["refresh-on-save"] == "on" if origins["refresh-on-save"] != "project file" else None
+    changes = {"marker": marker, "style_notes": known.values["style-notes"], "refresh_on_save": refresh}
+    project = change_settings(store, project, **{name: own for name, own in changes.items() if own is not None})
+    if delivery.parts:  # it says where they came from
+        return project
+    if choice and choice.style_notes not in (None, known.values["style-notes"] or ""):
+        origins["style-notes"] = IMPORT
+    shown = levels.project_values(store, project)
+    return change_settings(store, project, origins=tuple((name, own, origins[name]) for name, own in shown.items()))
+
+
+def _marker(store: Store, plan: Plan, choice: MarkerChoice | None, mode: Mode, notify: Notify) -> MarkOptions | None:
+    notes, usual = plan.levels.values["style-notes"] or "", plan.levels.values["marker"]
+    if choice and choice.markers != [USUAL]:
+        return None if choice.markers == [marking.NONE] else marker_from(store, choice, mode, style_notes=notes)
+    if "marker" in plan.options or not usual:
+        return marking.marker_for(plan.options, style_notes=notes)
+    try:
+        marker = marker_from(store, usual, mode, style_notes=notes)
+    except InputError as error:
+        notify(f"The marker of the {plan.levels.origins['marker']}'s settings was not assigned: {error}.")
+        return None
+    # The user's settings.toml is among the options, and must not send a client's text to another endpoint.
+    tuning: Any = {n: own for n, own in plan.options.items() if n not in (*ENDPOINT, "model")}
+    return marking.marker_for(tuning, marker)

@@ -1,0 +1,241 @@
+"""Preview and import uploaded files. Both run in a child process, inside the upload's folder."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import chdir, suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import Mode, Record, Translation, Unfinished
+from mqmkit.core.options import ImportOptions, checked
+from mqmkit.core.phrases import clipped
+from mqmkit.formats.base import InputFile
+from mqmkit.services.children import Reporter
+from mqmkit.services.imports.importing import read_options
+from mqmkit.services.imports.inputs import default_name
+from mqmkit.services.imports.new_project import Plan, planned, store_files
+from mqmkit.services.imports.table_preview import TablePreview, table_preview
+from mqmkit.services.profiles import ProfileSummary, profile_named, summary_of
+from mqmkit.services.running.marker_choice import MarkerChoice
+from mqmkit.services.team.levels import Setting
+from mqmkit.services.workspace import project_by_id
+from mqmkit.store.database import Store
+
+FileRole = Literal["translation", "source", "reference", "glossary"]
+_LOOKED_AT = 5000  # translations
+_SHOWN = 6
+_SHOWN_CHARACTERS = 400
+_NAMED: dict[FileRole, str] = {"source": "source|src|original", "reference": "reference|ref"}
+_OPTIONS = (
+    "sheet",
+    "encoding",
+    "column",
+    "mode",
+    "unfinished",
+    "default_severity",
+    "exclude_matches",
+    "name",
+    "client",
+    "system",
+    "profile",
+    "profile_in_zip",
+    "refresh_on_save",
+)
+
+
+@dataclass(frozen=True)
+class ImportChoices:
+    """How to read an upload, and what to make of it. What is left out comes from the settings, or the files."""
+
+    name: str | None = None
+    client: str | None = None
+    system: str | None = None  # the vendor
+    roles: dict[str, FileRole] = field(default_factory=dict)  # by file name
+    source_lang: str | None = None
+    target_lang: str | None = None
+    sheet: str | None = None
+    column: list[str] = field(default_factory=list)  # each ROLE=COLUMN
+    encoding: str | None = None
+    profile: str | None = None
+    profile_in_zip: str | None = None
+    refresh_on_save: Literal["on", "off"] | None = None
+    mode: Mode | None = None
+    unfinished: Unfinished | None = None
+    default_severity: str | None = None
+    exclude_matches: int | None = None
+    marker: MarkerChoice | None = None  # it is run; without one, that of the settings is assigned and not run
+    previous: int | None = None  # the id of the project that this redelivers
+
+    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
+
+
+class PreviewRow(Record, frozen=True):
+    id: str
+    source: str | None
+    target: str
+    reference: str | None
+    system: str
+    source_lang: str
+    target_lang: str
+
+
+class Sample(Record, frozen=True):
+    """The start of the input, as it would be imported."""
+
+    name: str
+    formats: list[str]
+    count: int
+    more: bool  # only the first `count` translations were looked at
+    source_langs: list[str]
+    target_langs: list[str]
+    systems: list[str]
+    marks: int
+    without_severity: int
+    profile: ProfileSummary
+    profile_origin: str
+    settings: list[Setting]
+    rows: list[PreviewRow]
+
+
+class Preview(Record, frozen=True):
+    roles: dict[str, FileRole]
+    table: TablePreview | None
+    sample: Sample | None
+    notes: list[str]
+    problem: str  # why there is no sample; other choices may put it right
+
+
+def preview(reporter: Reporter, location: str, folder: Path, names: list[str], choices: ImportChoices) -> Preview:
+    notes: list[str] = []
+    table = sample = None
+    problem = ""
+    with Store(location) as store, chdir(folder):
+        roles = _roles(names, choices)
+        try:
+            paths, options = _options(store, roles, choices)
+            previous = project_by_id(store, choices.previous) if choices.previous else None
+            with planned(store, paths, options, previous, notes.append) as plan:
+                with suppress(InputError):  # reading it says why
+                    table = table_preview(plan.delivery.files, read_options(options))
+                sample = _sample(plan, paths)
+        except InputError as error:
+            problem = str(error)
+    return Preview(roles, table, sample, notes, problem)
+
+
+def _sample(plan: Plan, paths: list[Path]) -> Sample:
+    from mqmkit.formats.table import BY_NAME
+    from mqmkit.formats.writing import spelled
+
+    def short(text: str) -> str:
+        return clipped(text, _SHOWN_CHARACTERS)
+
+    def row(own: Translation) -> PreviewRow:
+        segment = own.segment
+        source, reference = segment.source and short(spelled(segment.source, segment.codes)), segment.reference
+        texts = (source, short(spelled(own.target, own.codes)), reference and short(reference))
+        return PreviewRow(segment.id, *texts, own.system, segment.source_lang, own.target_lang)
+
+    def distinct(values: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(filter(None, values)))
+
+    delivery, profile = plan.delivery, plan.profile
+    first = list(islice(delivery.translations, _LOOKED_AT + 1))
+    issues = [issue for own in first for rating in own.ratings for issue in rating.issues]
+    return Sample(
+        name=default_name(paths, delivery),
+        formats=distinct(BY_NAME[file.format].title for file in delivery.files if file.format),
+        count=min(len(first), _LOOKED_AT),
+        more=len(first) > _LOOKED_AT,
+        source_langs=distinct(own.segment.source_lang for own in first),
+        target_langs=distinct(own.target_lang for own in first),
+        systems=distinct(own.system for own in first),
+        marks=len(issues),
+        without_severity=sum(not issue.severity for issue in issues),
+        profile=summary_of(profile, profile.name),
+        profile_origin=plan.profile_origin,
+        settings=plan.levels.listed(),
+        rows=[row(own) for own in first[:_SHOWN]],
+    )
+
+
+def import_upload(
+    reporter: Reporter, location: str, folder: Path, names: list[str], choices: ImportChoices, author: str
+) -> int:
+    """Returns the project's id."""
+
+    def counted(translations: Iterable[Translation]) -> Iterator[Translation]:
+        for count, translation in enumerate(translations):
+            if count % 1000 == 0:
+                reporter.count(count)
+            yield translation
+
+    with Store(location) as store, chdir(folder):
+        paths, options = _options(store, _roles(names, choices), choices)
+        previous = project_by_id(store, choices.previous) if choices.previous else None
+        return store_files(
+            store, paths, options, reporter.notify, author, previous, choices.marker, counted, numbered=True
+        ).id
+
+
+def _roles(names: list[str], choices: ImportChoices) -> dict[str, FileRole]:
+    """As the user says, else as a file's name says. Of text files that say nothing, the English or first is source."""
+    from mqmkit.formats.language_names import in_path
+    from mqmkit.formats.table import ONE_LANGUAGE, identified
+
+    roles = {name: choices.roles.get(name, "translation") for name in names}
+    texts = []
+    for name in names if len(names) > 1 else ():
+        if name in choices.roles:
+            continue
+        if re.search(r"glossar|termbase|terminolog|\.tbx$", name, re.I):
+            roles[name] = "glossary"
+        elif not name.lower().endswith((".zip", ".xml")):
+            format = identified(InputFile(name, Path(name))).format
+            for role, words in _NAMED.items() if format in ("", *ONE_LANGUAGE) else ():
+                if role not in roles.values() and re.search(rf"(?<![a-z])(?:{words})s?(?![a-z])", name, re.I):
+                    roles[name] = role
+            if format in ("", "text") and roles[name] == "translation":
+                texts.append(name)
+    if len(texts) > 1 and "source" not in roles.values():
+        roles[next((name for name in texts if in_path(name).target.startswith("en")), texts[0])] = "source"
+    return roles
+
+
+def _options(store: Store, roles: dict[str, FileRole], choices: ImportChoices) -> tuple[list[Path], ImportOptions]:
+    def having(role: FileRole) -> list[Path]:
+        return [Path(name) for name, own in roles.items() if own == role]
+
+    options: dict[str, Any] = {
+        name: value for name in _OPTIONS if (value := _trimmed(getattr(choices, name))) not in ("", [])
+    }
+    if options.get("profile"):
+        profile_named(store, options["profile"])  # or it would be taken for a path
+    for role in _NAMED:
+        if len(files := having(role)) > 1:
+            raise InputError(f"{files[0]} and {files[1]} are both set as the {role}; only one file can be")
+        options[role] = next(iter(files), None)
+    if not having("translation"):
+        raise InputError("no file holds the translations; add one, or say which file does")
+    options |= {"source_lang": _language(choices.source_lang), "target_lang": _language(choices.target_lang)}
+    return having("translation"), checked(options | {"glossary": having("glossary")}, ImportOptions)
+
+
+def _trimmed(value: object) -> object:
+    return value.strip() if isinstance(value, str) else value
+
+
+def _language(typed: str | None) -> str | None:
+    """People type `German` as readily as `de`."""
+    from mqmkit.formats.language_names import language_of
+
+    if not (typed := (typed or "").strip()):
+        return None
+    if re.fullmatch(r"[a-zA-Z]{2,3}(?:[-_][a-zA-Z0-9]{1,8})*", typed):
+        return typed
+    if tag := language_of(typed):
+        return tag
+    raise InputError(f"{typed[:50]!r} is no language that mqmkit knows by name; give its tag, such as de or pt-BR")

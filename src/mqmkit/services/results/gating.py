@@ -1,0 +1,140 @@
+"""The gate for CI: the options that say what fails, the baseline's file, and the files' paths in the repository."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from mqmkit.analysis.gate import EMPTY, VERDICT, Gate, Known, errors_in, judged, known_as, slot_of
+from mqmkit.analysis.scorecard import Scorecard
+from mqmkit.core.errors import InputError
+from mqmkit.core.model import Issue, Translation
+from mqmkit.core.options import GateOptions, listed
+from mqmkit.formats.base import InputFile
+from mqmkit.services.exports.writing import atomically, require_writable
+from mqmkit.services.imports.inputs import Opened
+from mqmkit.services.settings import REPOSITORY_FILE
+from mqmkit.services.views import View, viewed
+
+
+class _Baseline(msgspec.Struct):
+    mqmkit_baseline: int
+    findings: list[Known]
+
+
+def asked(options: GateOptions) -> bool:
+    return bool(options.get("fail_on") or options.get("baseline") or options.get("update_baseline"))
+
+
+def validate(opened: Opened, options: GateOptions) -> None:
+    """A misspelt rule would let every build pass."""
+    if not asked(options):
+        return
+    from mqmkit.markers.rules import RULES
+
+    profile = opened.project.profile
+    if opened.project.mode == "classic":
+        raise InputError("in classic mode the score decides, not the marks; leave out --fail-on and --baseline")
+    severities = profile.error_severities
+    rules = sorted([EMPTY, *(rule.id for rule in RULES)])
+    disabled = {name.strip().lower() for name in listed(dict(options).get("disable_rule"))}
+    for name in _fail_on(options):
+        if name not in (*severities, *rules, VERDICT):
+            raise InputError(
+                f"--fail-on takes a severity ({', '.join(severities)}), a rule ({', '.join(rules)}) or {VERDICT},"
+                f" not {name!r}"
+            )
+        if name in disabled:
+            raise InputError(f"the rule {name} is disabled, so --fail-on {name} could never fail; drop one of the two")
+        if name == VERDICT and not profile.pass_rule:
+            raise InputError(f"the profile {profile.name} gives no verdict; give --fail-on a severity")
+    if options.get("update_baseline"):
+        if not options.get("baseline"):
+            raise InputError("--update-baseline needs a file to write; name it with --baseline FILE")
+        require_writable(Path(options["baseline"]), opened, {**options, "baseline": None})
+    _baseline(options)
+
+
+def _fail_on(options: GateOptions) -> tuple[str, ...]:
+    names = (name.strip().lower() for given in listed(options.get("fail_on")) for name in given.split(","))
+    return tuple(dict.fromkeys(names))
+
+
+def _baseline(options: GateOptions) -> Counter[Known] | None:
+    if not options.get("baseline"):
+        return None
+    from mqmkit.formats.text import open_text
+
+    path = Path(options["baseline"])
+    if not path.is_file():
+        if options.get("update_baseline"):
+            return Counter()
+        raise InputError(f"{path}: there is no such baseline; write it with --update-baseline, and commit it")
+    try:
+        with open_text(InputFile(str(path), path), None) as text:
+            return Counter(msgspec.json.decode(text.read(), type=_Baseline).findings)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path}: not a baseline ({error}); correct it, or delete it and write it anew") from None
+
+
+def gate_of(opened: Opened, view: View, card: Scorecard, options: GateOptions) -> Gate:
+    """With `update_baseline`, the baseline is written first."""
+    looked_at = {}
+    errors: list[tuple[Translation, Issue]] = []
+    for own in viewed(opened.store, opened.project, view):
+        looked_at[own.segment.file, own.target_lang, own.system] = own
+        errors += errors_in([own], view.profile, view.unfinished)
+    root = _root()
+    paths = _repository_paths({file for file, _, _ in looked_at}, opened.paths, root)
+    slots = {slot_of(own, paths[own.segment.file]) for own in looked_at.values()}
+    baseline, fail_on = _baseline(options), _fail_on(options)
+    if baseline is not None and options.get("update_baseline"):
+        others = (k for k in baseline.elements() if (k.file, k.lang, k.system) not in slots and _exists(root, k.file))
+        baseline = Counter([*others, *(known_as(own, issue, paths[own.segment.file]) for own, issue in errors)])
+        _write(Path(options["baseline"]), baseline)
+    findings = tuple(judged(errors, paths, card, view.profile, fail_on, baseline))
+    by_verdict = VERDICT in fail_on or not asked(options)
+    failed = (by_verdict and card.verdict == "fail") or any(own.status == "failing" for own in findings)
+    gone = sum(count for k, count in (baseline or {}).items() if (k.file, k.lang, k.system) in slots)
+    return Gate(fail_on, None if baseline is None else str(options["baseline"]), failed, findings, gone, paths)
+
+
+def _exists(root: Path, name: str) -> bool:
+    """A file in a zip exists as long as the zip does."""
+    path = root / name
+    return any(os.path.isfile(own) for own in (path, *path.parents))  # noqa: PTH113 - takes any name
+
+
+def _write(path: Path, findings: Counter[Known]) -> None:
+    """Sorted, a finding a line, so that a diff shows just what changed."""
+    lines = b",\n".join(msgspec.json.encode(known) for known in sorted(findings.elements()))
+    with atomically(path) as draft:
+        draft.write_bytes(b'{"mqmkit_baseline": 1, "findings": [\n' + lines + b"\n]}\n")
+
+
+def _root() -> Path:
+    here = Path.cwd().resolve()
+    marked = (own for name in (".git", REPOSITORY_FILE) for own in (here, *here.parents) if (own / name).exists())
+    return next(marked, here)
+
+
+def _repository_paths(names: Iterable[str], read: Sequence[Path], root: Path) -> dict[str, str]:
+    """A project names its files from the current folder or, where the paths were absolute, from their common one."""
+    by_name: defaultdict[str, set[Path]] = defaultdict(set)
+    for path in read:
+        by_name[path.name].add(path.parent.resolve() / path.name)
+    paths = {}
+    for name in names:
+        parts = tuple(part for part in PurePosixPath(name).parts if part != "..")
+        paths[name] = name
+        for length in range(len(parts), 0, -1):  # the shorter ones find the zip that a file came in
+            head = parts[:length]
+            fitting = [path for path in by_name[head[-1]] if path.parts[-length:] == head and path.is_file()]
+            if fitting:
+                real = min(fitting, key=lambda path: (path != Path(*head).resolve(), len(path.parts), path))
+                if real.is_relative_to(root):
+                    paths[name] = real.relative_to(root).joinpath(*parts[length:]).as_posix()
+                break
+    return paths

@@ -1,0 +1,67 @@
+"""Gather what a report shows."""
+
+import dataclasses
+from collections.abc import Iterator
+from itertools import tee
+
+from mqmkit.analysis.gate import Gate
+from mqmkit.analysis.scorecard import Scorecard
+from mqmkit.formats import scorecard as returned
+from mqmkit.formats.base import Export
+from mqmkit.reports.base import Block, Entry, Report, entry_of
+from mqmkit.services.disputes import impact
+from mqmkit.services.imports.inputs import Opened
+from mqmkit.services.imports.redelivery import redelivery_of
+from mqmkit.services.results.gating import gate_of
+from mqmkit.services.scoring import scorecard
+from mqmkit.services.views import View, viewed, without_repeats
+from mqmkit.store.database import Store
+from mqmkit.store.projects import DEFAULT_CLIENT, Project
+
+
+def blocks_for(store: Store, project: Project, view: View, card: Scorecard) -> list[Block]:
+    """Further figures for the workbook and the HTML report: the score before disputes, a sample's interval."""
+    blocks: list[Block] = []
+    if disputed := impact.impact(store, project, view):
+        blocks.append(impact.block(disputed))
+    if sampled := [(own, own.interval) for own in card.systems if own.interval]:
+        sure = {True: "yes", False: "no: draw a larger sample", None: "–"}
+        header = ("System", "Language", "Rated", "Drawn from", "Score", "Low", "High", "Same verdict at both ends")
+        rows = [
+            (t.system, t.target_lang, t.rated, i.population, t.raw_score, i.low, i.high, sure[i.decisive])
+            for t, i in sampled
+        ]
+        text = "A random sample was judged. With 95% confidence, the score of the whole lies between low and high."
+        blocks.append(Block("The sample's interval", text, header, rows))
+    return blocks
+
+
+def report_of(
+    opened: Opened, view: View, export: Export, card: Scorecard | None, gate: Gate | None, *, by_doc: bool
+) -> Report:
+    """`card` and `gate` are a check's, if there was one."""
+    store, project = opened.store, opened.project
+    card = card or scorecard(store, project, view, by_doc=by_doc)
+    if any(totals.stale for totals in card.systems):
+        export.notify("Some stored scores are from before the last edit; the report has them recalculated.")
+        view = dataclasses.replace(view, rescore=True)
+        card = scorecard(store, project, view, by_doc=by_doc)
+
+    def entries() -> Iterator[Entry]:
+        shown, counted = tee(viewed(store, project, view))
+        if view.profile.repeats_cost_once:
+            counted = without_repeats(counted, view)
+        return (entry_of(*both, view.profile, view.unfinished) for both in zip(shown, counted, strict=True))
+
+    return Report(
+        name=project.name,
+        client="" if project.client == DEFAULT_CLIENT else project.client,
+        profile=view.profile,
+        card=card,
+        entries=entries,
+        gate=lambda: gate or gate_of(opened, view, card, {}),
+        packed=lambda: returned.packed(export),
+        notify=export.notify,
+        blocks=blocks_for(store, project, view, card),
+        redelivery=redelivery_of(store, project, view),
+    )

@@ -1,0 +1,158 @@
+"""What `check`, `run` and `import --marker` do: choose the marker, assign it, and mark."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from mqmkit.core.errors import InputError
+from mqmkit.core.folders import cache_folder
+from mqmkit.core.marking import ENDPOINT, WHOLE, MarkOptions, Part, Run, Usage
+from mqmkit.core.model import MAIN, Notify, Term
+from mqmkit.core.options import InputOptions, MarkerOptions, flag, listed
+from mqmkit.formats.base import InputFile
+from mqmkit.markers import table
+from mqmkit.markers.base import ReplyCache, RunStopped, Setup
+from mqmkit.services.imports.inputs import Opened
+from mqmkit.services.running.batches import Progress
+from mqmkit.services.running.crew import crew_for
+from mqmkit.services.running.runs import begin_run, execute_run, to_mark
+from mqmkit.services.workspace import change_settings, local_user
+from mqmkit.store.database import Store
+from mqmkit.store.positions import chunks
+from mqmkit.store.projects import Project
+from mqmkit.store.replies import Replies, cache_owner
+
+NONE = "none"
+_SAME_NAME = (
+    "threshold",
+    "model",
+    *ENDPOINT,
+    "batch_size",
+    "concurrency",
+    "samples",
+    "token_budget",
+    "timeout",
+)
+
+
+def marker_for(
+    options: MarkerOptions, assigned: MarkOptions | None = None, style_notes: str = ""
+) -> MarkOptions | None:
+    """With `marker`, just what the options say. Without, the assigned one (if any) with the options on top.
+
+    `style_notes` are the project's, for a marker that is named anew.
+    """
+    given: dict[str, Any] = dict(options)
+    if names := tuple(name.lower() for name in listed(given.get("marker"))):
+        if NONE in names and len(names) > 1:
+            raise InputError("--marker none cannot be combined with a marker")
+        assigned = None if NONE in names else MarkOptions(names, style_notes=style_notes * ("llm" in names))
+    if assigned is None:
+        return None
+    if "base_url" in given or "provider" in given:  # a key named for one endpoint never follows to another
+        assigned = replace(assigned, provider=None, base_url=None, api_key_env=None)
+    changes = {name: given[name] for name in _SAME_NAME if name in given}
+    if "disable_rule" in given:
+        changes["disabled_rules"] = tuple(listed(given["disable_rule"]))
+    if "do_not_translate" in given:
+        changes["do_not_translate"] = tuple(listed(given["do_not_translate"]))
+    if encoder := given.get("encoder") or os.environ.get("MQMKIT_ENCODER"):
+        changes["encoder"] = str(Path(encoder).resolve())
+    if "style_notes" in given:
+        changes["style_notes"] = text_or_file(given["style_notes"])
+    if "no_cache" in given:
+        changes["cache"] = not given["no_cache"]
+    if "no_memory" in given:
+        changes["memory"] = not given["no_memory"]
+    return replace(assigned, **changes)
+
+
+def text_or_file(notes: str) -> str:
+    if os.path.isfile(notes):  # noqa: PTH113 - unlike Path's, it takes a text of any length
+        from mqmkit.formats.text import open_text
+
+        with open_text(InputFile(notes, Path(notes)), None) as text:
+            return text.read()
+    if " " not in notes and notes.lower().endswith((".txt", ".md")):
+        raise InputError(f"{notes}: there is no such file; {flag('style_notes')} takes a file or the notes themselves")
+    return notes
+
+
+def validate(marker: MarkOptions, setup: Setup) -> None:
+    """Refuse bad options before they are stored: a URL could hold a password. Loads no model and sends nothing."""
+    for name in table.expanded(marker.markers, setup.mode):
+        if name in ("rules", "llm"):
+            with suppress(RunStopped):  # a key that is missing now may be there when the run starts
+                table.create(name, setup).close()
+
+
+def assign_marker(store: Store, project: Project, marker: MarkOptions | None) -> Project:
+    if marker:
+        validate(marker, Setup(project.profile, marker, project.mode))
+    return change_settings(store, project, marker=marker)
+
+
+def mark(
+    opened: Opened,
+    marker: MarkOptions,
+    notify: Notify,
+    progress: Progress,
+    *,
+    layer: str = MAIN,
+    replace_all: bool = False,
+    part: Part = WHOLE,
+) -> Run:
+    store, project = opened.store, opened.project
+    validate(marker, Setup(project.profile, marker, project.mode))
+    run = begin_run(store, project, marker, local_user(), layer=layer, replace_all=replace_all, part=part)
+    with _cache_for(opened, marker) as cache:
+        return execute_run(store, run, notify, progress, cache)
+
+
+def estimate(
+    opened: Opened,
+    marker: MarkOptions,
+    notify: Notify,
+    terms: list[Term] | None,
+    *,
+    layer: str = MAIN,
+    replace_all: bool = False,
+    part: Part = WHOLE,
+) -> tuple[int, Usage]:
+    """How many translations a whole run would mark, and what it would send. Nothing is sent or stored."""
+    store, project = opened.store, opened.project
+    with store.read() as db:
+        positions = list(to_mark(db, project, layer, part, reviewed_too=replace_all))
+    if "llm" not in table.expanded(marker.markers, project.mode):
+        return len(positions), Usage()
+    llm = replace(marker, markers=("llm",))
+    with _cache_for(opened, marker) as cache, crew_for(store, project, llm, notify, cache, terms) as crew:
+        items = (item for chunk in chunks(positions) for item in crew.items(chunk))
+        return len(positions), sum((crew.estimate(batch) for batch in chunks(items, crew.batch_size)), Usage())
+
+
+def part_to_check(opened: Opened, options: InputOptions) -> Part:
+    """Files were narrowed to the options when they were read."""
+    if opened.temporary:
+        return WHOLE
+    return Part(options.get("system"), options.get("target_lang"), options.get("unfinished"))
+
+
+def marker_to_check_with(project: Project, options: MarkerOptions) -> MarkOptions:
+    if marker := marker_for(options, project.settings.marker or MarkOptions(), project.settings.style_notes):
+        return marker
+    raise InputError("`check` needs a marker; `mqmkit score` scores the marks that are already there")
+
+
+@contextmanager
+def _cache_for(opened: Opened, marker: MarkOptions) -> Iterator[ReplyCache | None]:
+    """A temporary store would take paid replies with it, so those go to the user's cache folder."""
+    if opened.temporary and marker.cache and marker.uses_llm:
+        with Store(cache_folder() / "replies.db") as store:
+            yield Replies(store, cache_owner(store))
+    else:
+        yield None

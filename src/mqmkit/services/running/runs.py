@@ -1,0 +1,216 @@
+"""A run's life: begin or resume it, plan its batches, execute it, cancel it, read its record."""
+
+import hashlib
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
+
+import msgspec
+from msgspec.structs import replace
+
+from mqmkit.core.errors import ConflictError, InputError, MqmkitError, NotFoundError
+from mqmkit.core.languages import fits
+from mqmkit.core.marking import WHOLE, LogEntry, MarkOptions, Part, Run, RunState
+from mqmkit.core.model import MAIN, PEOPLE, Notify, Rating
+from mqmkit.markers import table
+from mqmkit.markers.base import ReplyCache, RunIncomplete, RunStopped
+from mqmkit.services.editing import rewrite_many
+from mqmkit.services.running.batches import Progress, end_run, work_off
+from mqmkit.services.running.crew import crew_for
+from mqmkit.services.running.lanes import Lanes, lanes_for, start_lanes
+from mqmkit.store import events, history, jobs, projects, proposals, ratings, runs, translations
+from mqmkit.store.database import Db, Store, StoreError
+from mqmkit.store.positions import chunks
+from mqmkit.store.projects import Project
+
+
+def begin_run(
+    store: Store,
+    project: Project,
+    options: MarkOptions,
+    author: str,
+    *,
+    layer: str = MAIN,
+    replace_all: bool = False,
+    event: int | None = None,
+    part: Part = WHOLE,
+) -> Run:
+    """Take up the layer's last run if it is unfinished and would mark the same way, else start a new one. Quick.
+
+    `event` is the automation's event that asks for it, which is consumed in the same transaction.
+    """
+    markers = table.expanded(options.markers, project.mode)
+    with store.write() as db:
+        projects.get(db, project.id, lock=True)
+        if layer == PEOPLE or not layer.strip() or projects.layer_kinds(db, project.id).get(layer) == "person":
+            raise InputError(f"a marker cannot write to the layer {layer!r}, which is for people; name another")
+        if event is not None and any(run.state == "running" for run in runs.of_project(db, project.id)):
+            raise ConflictError("a run is under way; wait for it, or cancel it")
+        waiting = proposals.of_project(db, project.id, status="open") if replace_all else ()
+        if any(own.mark and own.layer == layer for own in waiting):
+            raise ConflictError("some of these marks are disputed; have their proposals decided before replacing all")
+
+        def begun(run: Run) -> Run:
+            if layer == MAIN:
+                events.consume(db, project.id, run.id, event)
+            return run
+
+        deciding = replace(options, markers=markers, concurrency=None, token_budget=None, timeout=0, api_key_env=None)
+        fingerprint = hashlib.sha256(msgspec.json.encode([deciding, projects.glossary(db, project.id)])).hexdigest()
+        last = next((run for run in runs.of_project(db, project.id) if run.layer == layer), None)
+        if last and last.state != "done":
+            # One that stopped before its batches were planned has done nothing, and its confirmation has lapsed.
+            if (last.fingerprint, last.part) == (fingerprint, part) and last.change is not None and not replace_all:
+                runs.save(db, replace(last, options=options, error=""))
+                runs.set_state(db, last.id, "running")
+                return begun(runs.get(db, last.id))
+            runs.drop_batches(db, last.id)
+            if last.state == "running":
+                runs.set_state(db, last.id, "cancelled")
+        new = Run(project.id, layer, options, author, time.time(), fingerprint, replace_all, part=part)
+        return begun(runs.create(db, new))
+
+
+def execute_run(
+    store: Store, run: Run, notify: Notify, progress: Progress = lambda run: None, cache: ReplyCache | None = None
+) -> Run:
+    """Mark until all is done, or the run is cancelled or incomplete. Any other end is recorded, then raised."""
+    started = time.monotonic()
+    try:
+        with _alive(store, run.id) as cancelled:
+            with store.read() as db:
+                project = projects.get(db, run.project_id)
+                on_workers = jobs.live_workers(db) > 0
+            if on_workers:
+                lanes = lanes_for(run.options)
+                _hand_over(store, _planned(store, project, run, lanes.batch_size), lanes, cancelled, notify, progress)
+                return _ended(store, run.id, started)
+            with crew_for(store, project, run.options, notify, cache) as crew:
+                progress(run := _planned(store, project, run, crew.batch_size))
+                work_off(store, run, crew, cancelled, progress)
+    except RunIncomplete as error:
+        return _ended(store, run.id, started, "incomplete", str(error))
+    except BaseException as error:
+        with suppress(MqmkitError):  # the database may be what failed
+            state: RunState = "stopped" if isinstance(error, Exception) else "interrupted"
+            _ended(store, run.id, started, state, str(error))
+        raise
+    return _ended(store, run.id, started, "done")
+
+
+def _hand_over(store: Store, run: Run, lanes: Lanes, over: Event, notify: Notify, progress: Progress) -> None:
+    """Give the batches to the workers, and watch. They finish the run even if this process dies."""
+    with store.write() as db:
+        start_lanes(db, run, lanes)
+    alone = False
+    while not over.wait(0.2):
+        with suppress(StoreError), store.read() as db:  # the workers wait for the database too
+            progress(run := runs.get(db, run.id))
+            if not alone and not jobs.live_workers(db):
+                notify("No worker is running. The run goes on when one starts.")
+                alone = True
+        if run.state not in ("running", "interrupted"):
+            break
+    with store.read() as db:
+        if (run := runs.get(db, run.id)).state == "stopped":
+            raise RunStopped(run.error)
+
+
+def to_mark(db: Db, project: Project, layer: str, part: Part = WHOLE, *, reviewed_too: bool = False) -> Iterator[int]:
+    """Use it up within the transaction. The server only counts them, and so never holds a million."""
+    disputed = set() if reviewed_too else proposals.disputed(db, project.id, layer)
+    unfinished = part.unfinished or project.settings.unfinished
+    found = translations.in_scope_unless_reviewed(db, project.id, unfinished, None if reviewed_too else layer)
+    for position, system, language in found:
+        in_part = (not part.system or part.system == system) and (
+            not part.target_lang or fits(part.target_lang, language)
+        )
+        if in_part and position not in disputed:
+            yield position
+
+
+def _planned(store: Store, project: Project, run: Run, batch_size: int) -> Run:
+    """Write a new run's batches. A resumed one gets batches for what failed, or is unrated and in none."""
+    if run.replace_all and run.change is None:
+        with store.write() as db:
+            cleared_by = history.begin(db, project.id, "replace all", run.author)
+            runs.save(db, replace(run, cleared_by=cleared_by))
+            positions = ratings.positions_in(db, project.id, run.layer, "machine", "reviewed", "failed")
+        rewrite_many(store, project, run.layer, positions, cleared_by, lambda *_: Rating())
+    with store.read() as db:
+        positions = list(to_mark(db, project, run.layer, run.part))
+        marked = set(() if run.change is None else ratings.positions_in(db, project.id, run.layer, "machine"))
+    with store.write() as db:
+        run = runs.get(db, run.id, lock=True)
+        if run.change is None:
+            projects.add_layers(db, project.id, {run.layer: "main" if run.layer == MAIN else "marker"})
+            run = replace(run, change=history.begin(db, project.id, "run", run.author))
+        waiting = {position for batch in runs.remaining(db, run.id) for position in batch}
+        positions = [position for position in positions if position not in marked and position not in waiting]
+        runs.forget(db, run.id, positions)
+        runs.add_batches(db, run.id, chunks(positions, batch_size))
+        run = replace(run, totals=replace(run.totals, failed=0))
+        run = replace(run, size=run.finished + len(waiting) + len(positions))
+        runs.save(db, run)
+    return run
+
+
+@contextmanager
+def _alive(store: Store, run_id: int) -> Iterator[Event]:
+    """Keep the run's heartbeat going. The event is set when the run is cancelled, or has ended."""
+    cancelled, over = Event(), Event()
+
+    def beat() -> None:
+        while not over.wait(1):
+            with suppress(MqmkitError), store.write() as db:  # a busy database only costs a beat
+                if not runs.beat(db, run_id):
+                    cancelled.set()
+
+    thread = Thread(target=beat, daemon=True)
+    thread.start()
+    try:
+        yield cancelled
+    finally:
+        over.set()
+        thread.join()
+
+
+def _ended(store: Store, run_id: int, started: float, state: RunState | None = None, error: str = "") -> Run:
+    """Adds the time that it took. Without a state, the workers have ended it."""
+    with store.write() as db:
+        run = end_run(db, run_id, state, error) if state else runs.get(db, run_id, lock=True)
+        runs.save(db, run := replace(run, seconds=run.seconds + time.monotonic() - started))
+        return run
+
+
+def cancel_run(store: Store, run_id: int) -> None:
+    """The process that executes it stops within a second or a batch. Finished batches are kept."""
+    with store.write() as db:
+        if runs.get(db, run_id, lock=True).state in ("running", "interrupted"):
+            runs.set_state(db, run_id, "cancelled")
+
+
+def what_replace_all_removes(store: Store, project: Project, layer: str) -> tuple[int, int]:
+    """The marks in the layer, and its ratings that people reviewed."""
+    with store.read() as db:
+        return ratings.count_marks(db, project.id, layer), ratings.count_reviewed(db, project.id, layer)
+
+
+def runs_of(store: Store, project: Project) -> list[Run]:
+    with store.read() as db:
+        return runs.of_project(db, project.id)
+
+
+def run_of(store: Store, project: Project, run_id: int) -> Run:
+    with store.read() as db:
+        if (run := runs.get(db, run_id)).project_id == project.id:
+            return run
+    raise NotFoundError(f"there is no run {run_id}; its project may have been deleted")
+
+
+def log_of(
+    store: Store, run: Run, kind: str | None = None, offset: int = 0, limit: int | None = None
+) -> Sequence[LogEntry]:
+    with store.read() as db:
+        return list(runs.log(db, run.id, kind, offset, limit))

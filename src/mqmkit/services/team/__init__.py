@@ -1,0 +1,1 @@
+"""Accounts, access, clients, and the settings that projects start from."""

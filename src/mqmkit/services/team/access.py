@@ -1,0 +1,191 @@
+"""Who may do what. It is decided here and nowhere else, and what no rule grants is denied."""
+
+import secrets
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from mqmkit.core.errors import InputError, NotFoundError
+from mqmkit.core.folders import data_folder
+from mqmkit.core.team import Client, Grant, Role
+from mqmkit.core.workflow import ClosedError
+from mqmkit.services.campaigns.desks import unnamed
+from mqmkit.services.campaigns.links import holder_of
+from mqmkit.services.team import clients
+from mqmkit.services.team.signing_in import user_with
+from mqmkit.services.team.users import covers, parts_of
+from mqmkit.services.workspace import all_projects, local_user, project_by_id
+from mqmkit.store.database import Store
+from mqmkit.store.projects import Project
+
+
+class Permission(StrEnum):
+    # On the workspace
+    SIGN_IN = "sign in"  # all that needs no sign-in, and signing out
+    ENTER = "enter"  # the list of the projects that one may open, and the API's description
+    OWN_ACCOUNT = "keep an account"  # one's password and API tokens
+    VIEW_PROFILES = "view profiles"
+    EDIT_PROFILES = "edit profiles"
+    ADMINISTER = "administer"  # users, grants, new clients, LLM endpoints, and what holds for every client
+    # On one client; asked of the workspace, on any client
+    IMPORT = "import"
+    MANAGE_CLIENT = "manage a client"  # its page and its settings
+    # On one project
+    VIEW = "view"  # its texts, its scores and every layer's marks
+    REVIEW = "review"  # change marks
+    OPEN_EDITOR = "open the editor"  # on one's remit: the whole project, a translator's part, an annotator's desk
+    MARK = "mark"  # change marks within one's remit
+    PROPOSE = "propose"  # read, make and discuss proposals within one's remit
+    ARBITRATE = "arbitrate"  # accept and reject them
+    ADJUDICATE = "adjudicate"  # see every annotator's marks, and decide those of main
+    RUN = "run"  # assign a marker; start and cancel runs
+    EXPORT = "export"
+    MANAGE = "manage"  # its settings, and undoing anyone's change
+    DELETE = "delete"
+
+
+_P = Permission
+_ON_WORKSPACE = frozenset({_P.SIGN_IN, _P.ENTER, _P.OWN_ACCOUNT, _P.VIEW_PROFILES, _P.EDIT_PROFILES, _P.ADMINISTER})
+_ON_CLIENT = frozenset({_P.IMPORT, _P.MANAGE_CLIENT})
+_TRANSLATOR = frozenset({_P.SIGN_IN, _P.ENTER, _P.OWN_ACCOUNT, _P.OPEN_EDITOR, _P.PROPOSE})
+_REVIEWER = _TRANSLATOR | {_P.VIEW, _P.REVIEW, _P.MARK, _P.ADJUDICATE, _P.EXPORT}
+_CHANGING = frozenset({_P.REVIEW, _P.MARK, _P.ARBITRATE, _P.RUN, _P.DELETE})  # pages offer none in a closed project
+_GRANTS: dict[Role, frozenset[Permission]] = {
+    Role.OWNER: frozenset(Permission) - {_P.OWN_ACCOUNT},
+    Role.ADMIN: frozenset(Permission),
+    Role.MANAGER: _REVIEWER | _ON_CLIENT | {_P.VIEW_PROFILES, _P.ARBITRATE, _P.RUN, _P.MANAGE, _P.DELETE},
+    Role.REVIEWER: _REVIEWER,
+    Role.TRANSLATOR: _TRANSLATOR,
+    Role.ANNOTATOR: frozenset({_P.SIGN_IN, _P.OPEN_EDITOR, _P.MARK}),
+    Role.ADJUDICATOR: frozenset({_P.SIGN_IN, _P.OPEN_EDITOR, _P.ADJUDICATE}),
+    Role.STRANGER: frozenset({_P.SIGN_IN}),
+}
+
+
+@dataclass(frozen=True)
+class Actor:
+    name: str  # the author of their changes
+    role: Role
+    linked_to: int | None = None  # the one project that a personal link works for; their layer is `name`
+    user_id: int | None = None
+    grants: tuple[Grant, ...] = ()
+
+
+STRANGER = Actor("", Role.STRANGER)
+
+
+class ForbiddenError(InputError):
+    """The actor is known, and may not do this."""
+
+
+def allows(actor: Actor, permission: Permission, project: Project | None = None, client: str | None = None) -> bool:
+    """`project` or `client` is the one that the permission is wanted on."""
+    if permission not in _GRANTS.get(actor.role, ()):
+        return False
+    if project and project.closed and permission in _CHANGING:
+        return False
+    if permission in _ON_WORKSPACE or actor.role in (Role.OWNER, Role.ADMIN):
+        return True
+    if permission in _ON_CLIENT:
+        granted = {grant.client for grant in _in_force(actor) if grant.client is not None}
+        client = project.client if project else client
+        return bool(granted) if client is None else client in granted
+    if project is None:
+        return False
+    if actor.linked_to is not None:
+        return project.id == actor.linked_to
+    return bool(grants_on(actor, project)) and not _kept_blind(actor, project)
+
+
+def _kept_blind(actor: Actor, project: Project) -> bool:
+    """They may be among a campaign's annotators."""
+    may_see = (Role.MANAGER, Role.REVIEWER) if project.settings.adjudicating else (Role.MANAGER,)
+    return project.settings.blind and actor.role not in may_see
+
+
+def _in_force(actor: Actor) -> list[Grant]:
+    """A grant of a part does not become one of the whole when its holder gets another role."""
+    return [own for own in actor.grants if actor.role is Role.TRANSLATOR or not (own.system or own.lang)]
+
+
+def grants_on(actor: Actor, project: Project) -> list[Grant]:
+    return [own for own in _in_force(actor) if own.project_id == project.id or own.client == project.client]
+
+
+def require(actor: Actor, permission: Permission, project: Project | None = None, client: str | None = None) -> None:
+    if allows(actor, permission, project, client):
+        return
+    if project and project.closed and allows(actor, permission, replace(project, closed=False)):
+        raise ClosedError
+    if (
+        project
+        and _kept_blind(actor, project)
+        and permission in _GRANTS.get(actor.role, ())
+        and grants_on(actor, project)
+    ):
+        raise ForbiddenError("a blind campaign is open here, so only its managers and its personal links get in")
+    raise ForbiddenError(f"you lack the permission to {permission} here; ask whoever runs this server")
+
+
+def _exists_for(store: Store, actor: Actor, project: Project) -> bool:
+    """A translator's grant on a client leaves out the projects that hold none of their work."""
+    if actor.user_id is None or actor.role is Role.ADMIN:
+        return True
+    return any(
+        not (grant.system or grant.lang)
+        or any(covers(grant, *own) for own in parts_of(store, project.id, project.created))
+        for grant in grants_on(actor, project)
+    )
+
+
+def projects_for(store: Store, actor: Actor, permission: Permission) -> list[Project]:
+    return [own for own in all_projects(store) if allows(actor, permission, own) and _exists_for(store, actor, own)]
+
+
+def project_for(store: Store, actor: Actor, permission: Permission, project_id: int) -> Project:
+    """The way to a project whose id came with a request. One that is not granted reads as if it did not exist."""
+    if actor.linked_to not in (None, project_id):
+        require(actor, permission)
+    try:
+        project = project_by_id(store, project_id) if 0 < project_id < 2**31 else None
+    except NotFoundError:
+        project = None
+    if not project or not _exists_for(store, actor, project):
+        raise NotFoundError("there is no such project; it may have been deleted")
+    require(actor, permission, project)
+    return unnamed(project) if actor.linked_to else project  # a project is often named after a system
+
+
+def clients_for(store: Store, actor: Actor, permission: Permission) -> list[Client]:
+    return [own for own in clients.all_clients(store) if allows(actor, permission, client=own.name)]
+
+
+def client_for(store: Store, actor: Actor, permission: Permission, which: int | str) -> Client:
+    """By its id or its name. As with a project, one that is not granted does not exist."""
+    require(actor, permission)
+    for client in clients_for(store, actor, permission):
+        if client.id == which or client.name.casefold() == (isinstance(which, str) and which.casefold()):
+            return client
+    raise NotFoundError("there is no such client; it may have been deleted")
+
+
+def identify(credential: str, secret: str | None, store: Store) -> Actor | None:
+    """Whom a link, a cookie or a Bearer token stands for. `secret` is the local user's, where that counts."""
+    if secret and secrets.compare_digest(credential.encode(errors="replace"), secret.encode()):
+        return Actor(local_user(), Role.OWNER)
+    if user := user_with(store, credential):
+        return Actor(user.name, Role(user.role), user_id=user.id, grants=user.grants)
+    if holder := holder_of(store, credential):
+        seat, stage = holder
+        role = Role.ADJUDICATOR if seat.annotator.adjudicates and stage == "adjudication" else Role.ANNOTATOR
+        return Actor(seat.annotator.name, role, seat.project_id)
+    return None
+
+
+def local_secret() -> str:
+    """Made once, and kept where only this user can read it. Deleting the file signs every browser out."""
+    path = data_folder() / "web-token"
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.touch(mode=0o600)
+    if not (secret := path.read_text(encoding="utf-8").strip()):
+        path.write_text(secret := secrets.token_urlsafe(32), encoding="utf-8")
+    return secret

@@ -1,0 +1,146 @@
+"""Add and change accounts, and grant them clients and projects."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from mqmkit.core.errors import ConflictError, InputError, NotFoundError
+from mqmkit.core.languages import normalise
+from mqmkit.core.team import AccountRole, Client, Grant, User
+from mqmkit.services.team import signing_in
+from mqmkit.services.team.clients import checked_name
+from mqmkit.services.workspace import all_projects
+from mqmkit.store import accounts
+from mqmkit.store.database import Db, Store, lock_workspace
+from mqmkit.store.projects import Project
+
+_TAKEN = ("main", "people", "auto", "rules", "offline", "memory", "llm")  # layers, and the authors of markers' marks
+
+
+def all_users(store: Store) -> list[User]:
+    with store.read() as db:
+        return accounts.every(db)
+
+
+def has_accounts(store: Store, role: Literal["admin"] | None = None) -> bool:
+    with store.read() as db:
+        return accounts.any_exists(db, role)
+
+
+def _get(db: Db, user_id: int) -> User:
+    if user := accounts.get(db, user_id):
+        return user
+    raise NotFoundError("there is no such user; they may have been removed")
+
+
+def user_by_id(store: Store, user_id: int) -> User:
+    with store.read() as db:
+        return _get(db, user_id)
+
+
+def user_named(store: Store, name: str) -> User:
+    with store.read() as db:
+        if user := accounts.named(db, name.strip()):
+            return user
+    raise NotFoundError(f"there is no user {name!r}; `mqmkit users` lists them")
+
+
+def add_user(store: Store, name: str, role: AccountRole, password: str | None = None) -> tuple[User, str | None]:
+    """With no password, also the link that lets them choose one. All but an admin see nothing until granted it."""
+    name = checked_name(name, "a user")
+    if name.casefold() in _TAKEN:
+        raise InputError(f"{name!r} names a layer or a marker; choose another name")
+    password_hash = None if password is None else signing_in.new_hash(password, name)
+    with store.write() as db:
+        lock_workspace(db)
+        if accounts.named(db, name):
+            raise ConflictError(f"there is already a user named {name!r}; choose another name")
+        user = _get(db, accounts.add(db, name, role))
+        signing_in.reset(db, user, password_hash)
+        link = None if password_hash else signing_in.invite(db, user)
+        return _get(db, user.id), link
+
+
+def invite_again(store: Store, user: User) -> str:
+    """This resets a password: the old one, and all sessions and tokens, stop working now."""
+    if user.state == "disabled":
+        raise InputError(f"{user.name} is disabled; enable the account first")
+    with store.write() as db:
+        return signing_in.invite(db, user)
+
+
+def set_password(store: Store, user: User, password: str) -> None:
+    password_hash = signing_in.new_hash(password, user.name)
+    with store.write() as db:
+        signing_in.reset(db, user, password_hash)
+
+
+def change_user(store: Store, user: User, role: AccountRole | None = None, disabled: bool | None = None) -> User:
+    """It holds from their next request on."""
+    with store.write() as db:
+        if role:
+            accounts.change(db, user.id, role=role)
+        if disabled is not None:
+            accounts.change(db, user.id, disabled=disabled)
+        if disabled:
+            accounts.remove_credentials(db, user_id=user.id, kind="session")
+        return _get(db, user.id)
+
+
+def remove_user(store: Store, user: User) -> None:
+    """Their marks and changes stay, under their name."""
+    with store.write() as db:
+        accounts.remove(db, user.id)
+
+
+def grant(store: Store, user: User, on: Client | Project, system: str = "", lang: str = "") -> User:
+    """A client's grant covers its later projects too."""
+    system, lang = system.strip(), lang.strip()
+    if user.role == "admin":
+        raise InputError(f"{user.name} is an admin, who needs no grant")
+    if (system or lang) and user.role != "translator":
+        raise InputError(f"only a translator's grant can name a system or a language, and {user.name} is a {user.role}")
+    if lang and not re.fullmatch(r"[a-zA-Z]{2,3}(?:[-_][a-zA-Z0-9]{1,8}){0,5}", lang):
+        raise InputError(f"{lang[:50]!r} is not a language tag; give one such as de or pt-BR")
+    system, lang = system and checked_name(system, "a system"), normalise(lang)
+    if isinstance(on, Project) and (system or lang):
+        parts = parts_of(store, on.id, on.created)
+        if not any(covers(Grant(0, None, on.id, system, lang), *part) for part in parts):
+            has = ", ".join(" ".join(part).strip() for part in parts[:20])
+            raise InputError(f"{on.name} has no translation of that system and language; it has {has}")
+    client_id, project_id = (on.id, None) if isinstance(on, Client) else (None, on.id)
+    with store.write() as db:
+        lock_workspace(db)
+        accounts.add_grant(db, _get(db, user.id).id, client_id, project_id, system, lang)
+        return _get(db, user.id)
+
+
+@lru_cache(maxsize=4096)
+def parts_of(store: Store, project_id: int, created: float) -> list[tuple[str, str]]:
+    """A project's systems and languages never change. `created` tells a restored backup's project apart."""
+    with store.read() as db:
+        return accounts.parts(db, project_id)
+
+
+def covers(grant: Grant, system: str, lang: str) -> bool:
+    """`pt` covers pt-BR, and not the other way round."""
+    return grant.system in ("", system) and (not grant.lang or f"{lang}-".startswith(f"{grant.lang}-"))
+
+
+def revoke(store: Store, user: User, grant_id: int) -> User:
+    with store.write() as db:
+        if not accounts.remove_grant(db, user.id, grant_id):
+            raise NotFoundError(f"{user.name} has no such grant; it may have been revoked already")
+        return _get(db, user.id)
+
+
+def grant_titles(store: Store, users: list[User]) -> dict[int, str]:
+    """Each grant as a person reads it, by its id."""
+    names = {project.id: project.name for project in all_projects(store)}
+
+    def title(own: Grant) -> str:
+        whole = f"client {own.client}" if own.project_id is None else f"project {names.get(own.project_id, '(gone)')}"
+        part = ", ".join(filter(None, (own.system, own.lang)))
+        return f"{whole} ({part})" if part else whole
+
+    return {own.id: title(own) for user in users for own in user.grants}
