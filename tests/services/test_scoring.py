@@ -1,12 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from mqmkit.services.scope import set_excluded
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Rating
 from mqmkit.core.profile_xml import parse_profile
 from mqmkit.services.editing import rewrite
+from mqmkit.services.scope import set_excluded
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
 from mqmkit.store import history
