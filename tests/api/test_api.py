@@ -37,3 +37,9 @@ def test_mistakes_are_named():
 def test_every_public_name_exists():
     assert all(getattr(mqmkit, name) for name in dir(mqmkit))
     assert mqmkit.locate("For tea or coffee", "or") == (8, 10)
+
+
+def test_what_was_read_in_one_layer_is_scored_in_it():
+    bot = {"layer": "bot", "state": "machine", "issues": [{"type": "Style", "severity": "minor"}]}
+    card = mqmkit.score(mqmkit.read([LINE | {"ratings": [{"issues": []}, bot]}], layer="bot"))
+    assert (card.layers, card.systems[0].penalty) == (("bot",), 1)

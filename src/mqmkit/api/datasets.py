@@ -17,6 +17,7 @@ from mqmkit.core.scratch import scratch_folder
 from mqmkit.formats.base import Delivery, InputFile
 from mqmkit.services.exports import exporting
 from mqmkit.services.imports.inputs import Opened, open_input, opened_delivery
+from mqmkit.services.layers import chosen_layers
 from mqmkit.services.views import View, view_of
 from mqmkit.services.workspace import change_settings
 from mqmkit.store.projects import Project
@@ -118,4 +119,6 @@ def _opened_dataset(dataset: Dataset, options: Any) -> Iterator[Opened]:
             project = opened.project
             if dataset.layers == (MAIN,):
                 project = change_settings(opened.store, project, scored=MAIN)
+            elif chosen_layers(opened.store, project)[0] != dataset.layers:
+                options.setdefault("layer", dataset.layers)  # as it was read; the caller goes on with these options
             yield Opened(opened.store, project, True, opened.paths)

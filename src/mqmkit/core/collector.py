@@ -1,4 +1,4 @@
-"""Python's cycle collector and the allocator, set for this work. Only our own processes call this, never the library."""
+"""Python's cycle collector and the allocator, set for this work. Only our processes call this, never the library."""
 
 import atexit
 import gc
