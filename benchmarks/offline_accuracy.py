@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ import numpy as np
 
 Row = dict[str, Any]
 PAIRS = Path(__file__).with_name("offline_pairs.tsv")
-LOW, DEFAULT = 16, 50  # thresholds: the one for the best span F1 on held-out training data, and the profiles' own
+LOW, DEFAULT = 15, 50  # thresholds: the one for the best span F1 on held-out training data, and the profiles' own
 EDIT = re.compile(r"\{(.*)\|(.*)\}")
 FIELDS = ("source_lang", "target_lang", "source", "target")
 
@@ -95,12 +96,12 @@ def against_people(rows: list[Row], low: list[list[Row]], default: list[list[Row
 def spans(data: Path, name: str, alone: bool, *options: str) -> None:
     with lzma.open(data / "spans" / f"{name}.jsonl.xz", "rt", encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines]
-    given = rows
-    if alone:  # a private-use subtag makes each translation's language its own, so that it has no rivals
-        given = [row | {"target_lang": f"{row['target_lang']}-x-n{n}"} for n, row in enumerate(rows)]
+    given, seen = rows, defaultdict(count)
+    if alone:  # a private-use subtag gives each translation of a source a language of its own, so it has no rivals
+        given = [row | {"target_lang": f"{row['target_lang']}-x-n{next(seen[row['source']])}"} for row in rows]
     print(name + (", each translation alone" if alone else ""))
-    low, default = (check_rows(given, *threshold, *options)[0] for threshold in (["--threshold", str(LOW)], []))
-    against_people(rows, low, default)
+    low = check_rows(given, "--threshold", str(LOW), *options)[0]
+    against_people(rows, low, check_rows(given, *options)[0])
 
 
 def pairs() -> tuple[list[Row], list[Row]]:

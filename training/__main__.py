@@ -18,7 +18,7 @@ from training.planting import plant
 from training.vectors import Vectors
 
 # The epochs and dropout of each head. Heads that trust the words' vectors to different degrees err differently.
-HEADS = ((3, 0.25), (3, 0.65))
+HEADS = ((3, 0.25), (3, 0.65), (5, 0.12), (5, 0.12))
 
 
 def nearly_clean(example: Example) -> bool:

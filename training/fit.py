@@ -15,7 +15,7 @@ from training.network import Head
 DRAWS = {"ted": 1.2, "wmt23-ende": 1.2, "wmt23-zhen": 1.2, "bio": 0.7, "interface": 0.6, "everyday": 4, "planted": 0.6}
 _WORDS_A_STEP = 2500
 _USUAL_ODDS = 0.04  # of a word, of the source or the target, being marked
-_UNRATED = -2.5
+_UNRATED = -2.5  # the strictness that unrated text is taken to have had
 _ACCEPTED = torch.eye(CLASSES)
 _ACCEPTED[range(1 + len(RATED), CLASSES), [1 + RATED.index(kind) for kind in PLANTED]] = 1
 

@@ -15,7 +15,8 @@ from training.fit import as_tensors, batches
 from training.network import Head
 
 Marked = list[tuple[Example, list[Mark]]]
-THRESHOLDS = range(10, 51, 1)
+_WEIGHTS = {"bio": 0.3, "everyday": 3}  # evens out how much there is of each
+THRESHOLDS = range(8, 51)
 
 
 def held_out_logits(data: Dataset, heads: Sequence[Head], with_peers: bool) -> list[tuple[Example, np.ndarray]]:
@@ -45,18 +46,14 @@ def _hits(mark: Mark, rating: list[corpus.Mark]) -> bool:
 
 
 def calibrate(results: Marked, strictness: dict[str, float]) -> np.ndarray:
-    """Fit the chance that one person's mark overlaps ours, on translations that people rated.
+    """Fit the chance that one person's mark overlaps ours. On text that is taken as clean, none does.
 
     How strict the raters were is fitted too and then left out, so the result holds for a rater of usual strictness.
     """
     rows = [
-        (
-            (*mark.evidence, strictness[e.raters]),
-            _hits(mark, rating),
-            (0.3 if e.origin == "bio" else 1) / len(e.ratings),
-        )
+        ((*mark.evidence, strictness.get(e.raters, 0)), _hits(mark, rating), _WEIGHTS.get(e.origin, 1) / len(e.ratings))
         for e, found in results
-        if e.by_people
+        if not e.planted
         for mark in found
         for rating in e.ratings
     ]

@@ -110,13 +110,13 @@ def test_a_result_does_not_depend_on_the_rest_of_the_batch(marker):
 
 
 @pytest.mark.parametrize("stretch", [1000, 100])
-def test_an_error_at_the_end_of_a_long_segment_is_found(marker, monkeypatch, stretch):
+def test_an_error_at_the_end_of_a_long_segment_is_the_most_doubted(encoder, monkeypatch, stretch):
     monkeypatch.setattr(model, "_STRETCH", stretch)
     source = " ".join(f"Room {n} has a window that faces the garden." for n in range(60))
     target = " ".join(f"Zimmer {n} hat ein Fenster, das zum Garten zeigt." for n in range(60))
     translation = pair(f"{source} {SOURCE}", f"{target} {BAD}")
-    quotes = [translation.target[slice(*finding.span)] for finding in outcome(marker, translation).findings]
-    assert "Kuchen" in quotes
+    [result] = marked_in_project([translation], threshold=5)
+    assert translation.target[slice(*max(result.findings, key=lambda finding: finding.probability).span)] == "Kuchen"
 
 
 @pytest.mark.parametrize(

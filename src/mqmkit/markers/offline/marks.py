@@ -14,7 +14,7 @@ from mqmkit.markers.offline.pieces import UNSPACED
 
 _FLOOR = 0.05  # no mark starts from a word below this
 _SPREAD = 0.8  # a mark takes in the neighbours that reach this share of its most doubtful word
-_PLANTED_WEIGHT = 0.15  # such errors are far more frequent in training than in life
+_PLANTED_WEIGHT = 0.08  # such errors are far more frequent in training than in life
 _SURE = 0.95  # from here, such an error is major: one wrong major fails a small delivery
 _MAJOR = 0.6  # more than half, for the same reason; on held-out data that costs 0.002 of span F1
 _MOST_PIECES = 4
@@ -43,6 +43,10 @@ def marks(words: Words, side: Side, logits: Floats, partner: Ints) -> Iterator[M
     odds[:, len(RATED) :] *= _PLANTED_WEIGHT
     # Raters of German mark every straight quotation mark and others hardly any: that is for a style guide to decide.
     odds[[word in "\"'" for word in words.strings()], RATED.index("typographical")] = 0
+    # Planted slips are the only lesson in fluency for the languages that nobody rated. A wrong ending is too often
+    # seen where there is none to make a mark of its own, so it only adds to the evidence for one.
+    slips = np.log(np.clip(odds[:, _SLIPS].sum(axis=1), 1e-4, 0.05)) + 6
+    odds[:, _SLIPS[0]] = 0
     shares = odds / (1 + odds.sum(axis=1, keepdims=True))
     doubt = shares.sum(axis=1)
     if doubt.max(initial=0) < _FLOOR:
@@ -59,20 +63,21 @@ def marks(words: Words, side: Side, logits: Floats, partner: Ints) -> Iterator[M
             first = firsts[first - 1]
         while not taken[last + 1] and doubt[last + 1] >= _SPREAD * doubt[peak]:
             last = lasts[last + 1]
+        beside = (first > 0 and taken[first - 1]) or (last + 1 < len(words) and taken[last + 1])
         inside = slice(first, last + 1)
         taken[inside] = True
         total = shares[inside].sum(axis=0)
         planted = total[len(RATED) :].sum() / total.sum()
         kind = RATED[int((total @ _KIND_OF_CLASS).argmax())]
+        if beside and planted > 0.5:
+            continue  # the fringe of an error that has its mark already
         # Raters' severities say nothing of errors like the planted ones. Those change the meaning, if they are real.
         if planted > 0.5:
-            is_major = doubt[peak] >= _SURE and kind not in ("grammar", "misspelling")
+            is_major = doubt[peak] >= _SURE and kind != "misspelling"
         else:
             is_major = major[inside] @ doubt[inside] > _MAJOR * total.sum()
         strength = np.log(odds[peak].sum())
-        # Planted slips are the only lesson in fluency for the languages that nobody rated.
-        slip = np.log(np.clip(odds[peak, _SLIPS].sum(), 1e-4, 0.05)) + 6 if side == "target" else 0
-        evidence = (strength, max(0, strength + 1), np.log(last - first + 1), slip)
+        evidence = (strength, max(0, strength + 1), np.log(last - first + 1), slips[peak] if side == "target" else 0)
         yield Mark(
             side,
             (int(words.spans[first, 0]), int(words.spans[last, 1])),
