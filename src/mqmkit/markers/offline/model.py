@@ -47,11 +47,9 @@ class Model:
 
     def judge(self, groups: Sequence[tuple[Words, Sequence[Words]]]) -> dict[tuple[int, str], list[Judged]]:
         """The marks by a group's number and a target. A group is a source and its targets, none without words."""
-        stretches = [(n, stretch) for n, group in enumerate(groups) for stretch in self._described(*group)]
+        stretches = ((n, stretch) for n, group in enumerate(groups) for stretch in self._described(*group))
         found: dict[tuple[int, str], list[Judged]] = {}
-        for (n, ((target, source, described), parts)), logits in zip(
-            stretches, self._logits([stretch.pair for _, stretch in stretches]), strict=True
-        ):
+        for (n, ((target, source, described), parts)), logits in self._with_logits(stretches):
             judged = found.setdefault((n, target.words.text), [])
             spans = np.concatenate([target.words.spans, source.words.spans])
             for side, whole, own, row in zip(_SIDES, (target, source), parts, (0, len(target)), strict=True):
@@ -77,11 +75,11 @@ class Model:
                 own, theirs = text(target[in_target]), text(source[in_source])
                 yield _Stretch((own, theirs, describe(own, theirs)), (of_target, of_source))
 
-    def _logits(self, pairs: list[tuple[Text, Text, Described]]) -> Iterator[Floats]:
-        for part in bounded(pairs, lambda pair: len(pair[2].partner), _WORDS_AT_ONCE):
-            batch = pack(part)
+    def _with_logits(self, stretches: Iterable[tuple[int, _Stretch]]) -> Iterator[tuple[tuple[int, _Stretch], Floats]]:
+        for part in bounded(stretches, lambda numbered: len(numbered[1].pair[2].partner), _WORDS_AT_ONCE):
+            batch = pack([stretch.pair for _, stretch in part])
             logits = np.mean([forward(head, batch) for head in self._heads], axis=0)
-            yield from np.split(logits, np.cumsum(batch.lengths)[1:-1:2])
+            yield from zip(part, np.split(logits, np.cumsum(batch.lengths)[1:-1:2]), strict=True)
 
 
 def bounded(things: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
