@@ -50,7 +50,7 @@ def test_a_later_project_of_the_client_learns_under_its_own_profile_and_no_other
     assert quotes(store, later) == [["Ufer"]]
     (proposed,) = stored(store, later)[0].ratings[0].issues
     assert (proposed.type, proposed.suggestion, proposed.author) == ("Mistranslation", "Bank", "memory")
-    assert proposed.comment == "A bank for money. (A reviewer marked the same in first, segment 1.)"
+    assert proposed.comment == "A bank for money. A reviewer marked the same in first, segment 1"
     foreign = import_delivery(store, Delivery((), [translation(SOURCE, TARGET)]), "foreign", {}, print, client="other")
     assert quotes(store, foreign) == [[]]
 

@@ -18,6 +18,7 @@ from mqmkit.markers.memory.recall import Echo, Likeness, Recall
 
 REMEMBERED = 100_000  # reviews, the newest; also how many of the project's translations show which words go together
 _EXAMPLES = 2
+_CREDIT = "A reviewer marked the same in"
 
 # The chance that a person marks the words again, before any other review of them is known.
 _CHANCE = {
@@ -70,12 +71,13 @@ class Lessons:
         marked, passed_over = recall.tally(echo, translation)
         # One review alone gives the likeness's own chance, and each further one moves it.
         chance = (max(1, marked) - 1 + 3 * _CHANCE[echo.likeness]) / (max(1, marked) + passed_over + 2)
-        where = f"{echo.review.project}, " if echo.review.project else ""
-        comment = issue.comment.partition(" (A reviewer marked")[0]
+        other_system = earlier.system if earlier.system != translation.system else ""
+        where = ", ".join(filter(None, (echo.review.project, f"segment {earlier.segment.id}", other_system)))
+        comment = issue.comment.partition(_CREDIT)[0].strip()
         known = issue.type in self._profile.types
         return Finding(
             echo.spans[0] if echo.spans else None,
-            f"{comment} (A reviewer marked the same in {where}segment {earlier.segment.id}.)".strip(),
+            f"{comment.removesuffix('.')}. {_CREDIT} {where}" if comment else f"{_CREDIT} {where}",
             kind="" if known else _kind(echo.review, issue),
             type=issue.type if known else "",
             severity=issue.severity or "minor",
