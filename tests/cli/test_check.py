@@ -106,7 +106,16 @@ def test_help_imports_nothing_heavy():
 def test_the_demo_marks_its_sample_live(encoder):
     result = mqmkit("demo", "--no-serve")
     assert result.exit_code == 0
-    assert result.stdout.count("⟦") >= 8
+    for rule in (
+        "doubled-words",
+        "numbers",
+        "glossary",
+        "length-limit",
+        "placeholders",
+        "untranslated",
+        "inline-codes",
+    ):
+        assert f"[{rule}]" in result.stdout
     assert "Verdict: FAIL" in result.stdout
 
 

@@ -23,8 +23,9 @@ RULES = MarkOptions(("rules",))
 # Finishes the review and acts on the event, but waits to be killed once the named function has returned.
 VICTIM = """
 import sys, time
-from mqmkit.services import automation, runs, workflow, workspace
+from mqmkit.services import automation, workflow, workspace
 from mqmkit.services.background import Background
+from mqmkit.services.running import runs
 from mqmkit.store import events
 from mqmkit.store.database import Store
 
