@@ -253,6 +253,18 @@ def combined(parts: Iterable[Mapping[Key, Tally]], *, by_doc: bool) -> dict[Key,
     return whole
 
 
+def packed(tallies: Mapping[Key, Tally]) -> bytes:
+    return msgspec.msgpack.encode({key: [getattr(own, name) for name in _TALLIED] for key, own in tallies.items()})
+
+
+def unpacked(data: bytes) -> dict[Key, Tally]:
+    """Only to be included in other tallies: their dictionaries have no defaults."""
+    tallies = {key: Tally(*values) for key, values in msgspec.msgpack.decode(data).items()}
+    for own in tallies.values():
+        own.units = [(penalty, words) for penalty, words in own.units]
+    return tallies
+
+
 def overall_verdict(systems: Iterable[Totals], profile: Profile) -> Verdict | None:
     """One failing fails the whole, and a job with nothing in scope has not passed."""
     if not profile.pass_rule:

@@ -1,7 +1,6 @@
 """A project's scorecard."""
 
-import dataclasses
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -9,17 +8,14 @@ from msgspec.structs import replace
 from mqmkit.analysis.scorecard import Interval, Key, Scorecard, Tally, Totals, combined, overall_verdict, tally
 from mqmkit.core.errors import InputError
 from mqmkit.core.kinds import severity_for
-from mqmkit.core.model import Rating, Translation
+from mqmkit.core.model import Translation
 from mqmkit.core.profile import Profile
-from mqmkit.core.scoring import priceable, segment_score, signature
-from mqmkit.services.imports.intake import place_of
+from mqmkit.core.scoring import segment_score, signature
+from mqmkit.services.tallies import no_source, scorable, tallies_of
 from mqmkit.services.views import View, view_of, viewed, without_repeats
 from mqmkit.store import campaigns, translations
 from mqmkit.store.database import Store
-from mqmkit.store.positions import BLOCK, block_positions, chunks, revisions
 from mqmkit.store.projects import Project
-
-_STRETCH = 16  # blocks
 
 
 def scorecard(store: Store, project: Project, view: View | None = None, *, by_doc: bool = False) -> Scorecard:
@@ -27,11 +23,11 @@ def scorecard(store: Store, project: Project, view: View | None = None, *, by_do
     view = view or view_of(store, project)
     profile = view.profile
     with store.read() as db:
-        blocks, drawn = revisions(db, project.id), campaigns.sample(db, project.id)
+        drawn = campaigns.sample(db, project.id)
     if profile.repeats_cost_once or by_doc:
         parts = [tally(counted(store, project, view), profile, view.unfinished, by_doc, bool(drawn))]
     else:
-        parts = list(_stretch_tallies(store, project.id, view, bool(drawn), blocks))
+        parts = tallies_of(store, project.id, view, bool(drawn))
 
     def totals(tallies: Mapping[Key, Tally]) -> tuple[Totals, ...]:
         return tuple(own.totals(key, profile, view.mode, view.unfinished) for key, own in tallies.items())
@@ -60,14 +56,6 @@ def scorecard(store: Store, project: Project, view: View | None = None, *, by_do
     )
 
 
-def _by_block(view: View) -> dict[int, View]:
-    """The view of each block that has a rating replaced, so that all other blocks' tallies are used again."""
-    instead: dict[int, list[tuple[int, Rating]]] = {}
-    for own in view.instead:
-        instead.setdefault(own[0] // BLOCK, []).append(own)
-    return {number: dataclasses.replace(view, instead=tuple(own)) for number, own in instead.items()}
-
-
 @lru_cache(maxsize=256)
 def _with_interval(totals: Totals, units: tuple[tuple[float, int], ...], rest: int, profile: Profile) -> Totals:
     """`rest` is how many translations were not drawn."""
@@ -93,62 +81,10 @@ def _with_interval(totals: Totals, units: tuple[tuple[float, int], ...], rest: i
 def counted(store: Store, project: Project, view: View) -> Iterator[Translation]:
     """The translations as the totals count them. Raises where one in scope cannot be scored."""
     shown = viewed(store, project, view)
-    return _scorable(without_repeats(shown, view) if view.profile.repeats_cost_once else shown, view)
-
-
-def _stretch_tallies(
-    store: Store, project_id: int, view: View, sampled: bool, blocks: list[tuple[int, int]]
-) -> Iterator[dict[Key, Tally]]:
-    """Keeping each block's would take 100 MB for a million translations by many systems, and long to add up."""
-    views, plain = _by_block(view), dataclasses.replace(view, instead=())
-    kept = _kept(store, project_id, plain, sampled)
-    for number, stretch in enumerate(chunks(blocks, _STRETCH)):
-        parts = (_block_tallies(store, project_id, views.get(n, plain), sampled, n, at) for n, at in stretch)
-        if any(n in views for n, _ in stretch):
-            yield combined(parts, by_doc=False)
-            continue
-        if not (known := kept.get(number)) or known[0] != stretch:
-            known = kept[number] = stretch, combined(parts, by_doc=False)
-        yield known[1]
-
-
-@lru_cache(maxsize=256)
-def _kept(
-    store: Store, project_id: int, view: View, sampled: bool
-) -> dict[int, tuple[list[tuple[int, int]], dict[Key, Tally]]]:
-    """Each stretch's tallies, beside the revisions of its blocks."""
-    return {}
-
-
-@lru_cache(maxsize=2 * _STRETCH)
-def _block_tallies(
-    store: Store, project_id: int, view: View, sampled: bool, number: int, revision: int
-) -> dict[Key, Tally]:
-    with store.read() as db:
-        block = translations.read(db, project_id, block_positions(number), view.layers)
-    return tally(_scorable(view.apply(block), view), view.profile, view.unfinished, by_doc=False, sampled=sampled)
-
-
-def _scorable(shown: Iterable[Translation], view: View) -> Iterator[Translation]:
-    for translation in shown:
-        if translation.segment.words is None and translation.in_scope(view.unfinished):
-            raise _no_source(translation)
-        for rating in translation.ratings:
-            unpriced = rating.penalty is None and rating.rated and view.mode == "mqm"
-            if unpriced and translation.in_scope(view.unfinished) and not priceable(rating.issues):
-                raise InputError(
-                    f"{place_of(translation.segment)}: an issue has no severity, so it cannot be scored;"
-                    f" give one with --default-severity {'|'.join(view.profile.severities)}"
-                )
-        yield translation
+    return scorable(without_repeats(shown, view) if view.profile.repeats_cost_once else shown, view)
 
 
 def require_sources(store: Store, project: Project) -> None:
     with store.read() as db:
         if translation := translations.first_without_source(db, project.id, project.settings.unfinished):
-            raise _no_source(translation)
-
-
-def _no_source(translation: Translation) -> InputError:
-    cause = "there is no source text, and a score needs its word count"
-    return InputError(f"{place_of(translation.segment)}: {cause}; give the sources with --source FILE")
+            raise no_source(translation)

@@ -21,6 +21,7 @@ from mqmkit.store.schema import bring_up_to_date, is_current
 Db = Connection  # what services pass to the store's functions, and use for nothing else
 
 _FEW = 100  # rows
+_MOMENT = 50  # milliseconds
 _LITERALS = {None: "NULL", False: "FALSE", True: "TRUE"}
 _WORKSPACE_LOCK = 0x6D716D
 _REMEDIES = {
@@ -57,6 +58,7 @@ class Store:
         else:
             self.location = self.label = str(Path(location or default_location()).expanduser())
             self._engine = sqlite_engine(Path(self.location), durable, patience)
+        self._patience = patience
         self._turn = threading.Lock()  # SQLite's own waiting polls, and lets latecomers overtake
         try:
             with self.read() as db:
@@ -90,6 +92,25 @@ class Store:
         `positions.touch`, a project or a run with `lock=True`, anything else with `lock_workspace`.
         """
         return self._transaction(None) if self.is_postgresql else self._transaction("BEGIN IMMEDIATE", self._turn)
+
+    @contextmanager
+    def write_if_free(self) -> Iterator[Db]:
+        """`write`, but it raises `StoreError` where it would wait more than a moment for another writer."""
+        if self.is_postgresql:
+            with self._transaction(f"SET LOCAL lock_timeout = {_MOMENT}") as db:
+                yield db
+            return
+        if not self._turn.acquire(timeout=_MOMENT / 1000):
+            raise StoreError(f"{self.label} is being written to")
+        try:
+            with self._transaction(f"PRAGMA busy_timeout = {_MOMENT}", nullcontext()) as db:
+                try:
+                    db.exec_driver_sql("BEGIN IMMEDIATE")
+                finally:
+                    db.exec_driver_sql(f"PRAGMA busy_timeout = {round(1000 * self._patience)}")
+                yield db
+        finally:
+            self._turn.release()
 
     @contextmanager
     def _transaction(self, begin: str | None, turn: AbstractContextManager[object] | None = None) -> Iterator[Db]:

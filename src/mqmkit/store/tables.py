@@ -17,7 +17,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-REVISION = "0001"  # the newest migration
+REVISION = "0002"  # the newest migration
 
 metadata = MetaData(
     naming_convention={
@@ -112,6 +112,16 @@ translations = Table(
 
 # Every write to a range of translations raises its revision: that tells caches, and makes writers take turns.
 blocks = Table("blocks", metadata, belongs_to("projects"), key("number"), required("revision", BigInteger))
+
+tallies = Table(
+    "tallies",
+    metadata,
+    belongs_to("projects"),
+    key("layers", Text),
+    key("stretch"),
+    required("basis"),
+    required("packed", LargeBinary),
+)
 
 layers = Table("layers", metadata, belongs_to("projects"), key("name", Text), required("kind"))
 
