@@ -98,5 +98,5 @@ def lines(kind: str, size: int) -> Iterator[dict]:
 def write(path: Path, kind: str, size: int) -> None:
     partial = path.with_suffix(".partial")
     with partial.open("w", encoding="utf-8") as stream:
-        stream.writelines(json.dumps(line, ensure_ascii=False) + "\n" for line in lines(kind, size))
+        stream.writelines(json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n" for line in lines(kind, size))
     partial.replace(path)

@@ -4,7 +4,7 @@ import atexit
 import gc
 import sys
 
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def collect_rarely() -> None:
@@ -19,5 +19,6 @@ def give_memory_back() -> None:
         import ctypes
 
         if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):  # musl has none, and needs none
-            mallopt(_M_MMAP_THRESHOLD, 1 << 18)
+            mallopt(_M_MMAP_THRESHOLD, 1 << 19)  # above the buffer that asyncio takes for each read
+            mallopt(_M_TRIM_THRESHOLD, 1 << 21)
             mallopt(_M_ARENA_MAX, 1)

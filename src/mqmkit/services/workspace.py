@@ -5,6 +5,7 @@ import getpass
 import os
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,7 @@ def sweep(store: Store) -> None:
             purge(store, project_id)
 
 
+@cache
 def local_user() -> str:
     try:
         return getpass.getuser()

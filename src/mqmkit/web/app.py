@@ -64,6 +64,8 @@ def create_app(store: Store, secret: str | None, tickets: set[str] | None = None
         openapi_url=None,
         default_response_class=Json,
         generate_unique_id_function=lambda route: route.name,
+        # A machine's environment can tell FastAPI to export every request, and a query may hold a client's text.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.store, app.state.site = store, Site(secret, url)
     app.state.background = Background(store)

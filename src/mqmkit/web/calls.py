@@ -1,12 +1,14 @@
 """The one dependency of every route: it declares the permission, and gives the actor, the store and the project."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Path, Request
 from fastapi.routing import APIRoute
+from starlette.concurrency import run_in_threadpool
 
-from mqmkit.core.team import Client
+from mqmkit.core.team import Client, Role
 from mqmkit.services.background import Background
 from mqmkit.services.team import access
 from mqmkit.services.team.access import Actor, Permission
@@ -14,6 +16,17 @@ from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 
 Id = Annotated[int, Path(ge=1, lt=2**31)]
+T = TypeVar("T")
+
+
+async def briefly(request: Request, read: Callable[[], T]) -> T:
+    """Read a few rows by their keys. SQLite's readers never wait, and a thread would take longer than the read.
+
+    PostgreSQL may be slow to answer, and a translator's first request scans the project for their part.
+    """
+    if request.app.state.store.is_postgresql or request.state.actor.role is Role.TRANSLATOR:
+        return await run_in_threadpool(read)
+    return read()
 
 
 @dataclass(frozen=True)
@@ -50,9 +63,10 @@ class _WorkspaceRule(Rule):
 
 
 class _ProjectRule(Rule):
-    def __call__(self, request: Request, project_id: Id) -> ProjectCall:
+    async def __call__(self, request: Request, project_id: Id) -> ProjectCall:
         store, actor = request.app.state.store, request.state.actor
-        return ProjectCall(request, store, actor, access.project_for(store, actor, self.permission, project_id))
+        project = await briefly(request, lambda: access.project_for(store, actor, self.permission, project_id))
+        return ProjectCall(request, store, actor, project)
 
 
 class _ClientRule(Rule):

@@ -5,7 +5,6 @@ import re
 import time
 from urllib.parse import urlencode
 
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -16,7 +15,7 @@ from mqmkit.services.campaigns.links import home_of
 from mqmkit.services.team.access import STRANGER, identify
 from mqmkit.services.team.users import has_accounts
 from mqmkit.store.database import StoreError
-from mqmkit.web.calls import Call
+from mqmkit.web.calls import Call, briefly
 from mqmkit.web.responses import page, refusal, wants_json
 from mqmkit.web.site import Site
 
@@ -69,7 +68,7 @@ class Guard:
         try:
             answer = None if probe else self._foreign(request)
             if not (answer or static or probe):
-                answer = await run_in_threadpool(self._admit, request, limit)
+                answer = await briefly(request, lambda: self._admit(request, limit))
             await (answer or self._app)(scope, _bounded(receive, limit), send_with_headers)
         finally:
             if not (static or probe):  # without the query, which may hold a link's token or a client's text

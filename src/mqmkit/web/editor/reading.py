@@ -12,12 +12,14 @@ from mqmkit.core.model import Translation
 from mqmkit.services.editor import grid
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import view_of
+from mqmkit.web.calls import briefly
 from mqmkit.web.editor.calls import API, Layer, Reading, remit_of
 from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json
 
 router = APIRouter(prefix=API, tags=["Editor"])
 Filters = Annotated[grid.Filters, Depends()]
+Positions = Annotated[list[int], Query(max_length=500)]
 
 
 class Score(Struct):
@@ -36,9 +38,9 @@ def list_rows(call: Reading, filters: Filters, layer: Layer = None) -> Response:
 
 
 @router.get("/rows", responses=returns(list[Translation]))
-def read_rows(call: Reading, position: Annotated[list[int], Query(max_length=500)], layer: Layer = None) -> Response:
+async def read_rows(call: Reading, position: Positions, layer: Layer = None) -> Response:
     """Translations with their ratings, in document order. A field that has its default value is left out."""
-    return Json(grid.read(call.store, remit_of(call, layer), position))
+    return Json(await briefly(call.request, lambda: grid.read(call.store, remit_of(call, layer), position)))
 
 
 @router.get("/counts", responses=returns(grid.Counts))
