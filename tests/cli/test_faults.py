@@ -230,3 +230,13 @@ def test_a_project_file_appears_only_with_its_history(kept, workspace, a_day_lat
     a_day_later()
     assert mqmkit("import", "copy.mqm").exit_code == 0
     assert rows(workspace, "projects") == 2
+
+
+@pytest.mark.parametrize("last_step", ["projects.set_glossary", "history.append", "projects.set_settings"])
+def test_a_project_appears_only_with_its_glossary_marker_and_earlier_reviews(kept, bad, last_step):
+    Path("terms.csv").write_text("en,de\ntablets,Pillen\n", encoding="utf-8")
+    command = ("import", bad, "--name", "new", "--glossary", "terms.csv", "--marker", "rules", "--previous", "kept")
+    killed = process(f"from mqmkit.store import history, projects; {last_step}; {last_step} = die", *command)
+    assert (bool(killed.returncode), killed.stderr) == (True, "")
+    assert [own["name"] for own in json.loads(mqmkit("projects", "--json").stdout)] == ["kept"]
+    assert "Terminology" in mqmkit(*command).stdout

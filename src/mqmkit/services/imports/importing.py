@@ -1,6 +1,6 @@
 """Import a delivery: in short transactions into a hidden project, which appears whole or not at all."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import partial
@@ -77,7 +77,9 @@ def import_delivery(
     profile: Profile | None = None,
     client: str = DEFAULT_CLIENT,
     author: str | None = None,
+    equip: Callable[[Project], None] = lambda project: None,
 ) -> Project:
+    """`equip` gets the project before it appears, to add what it must never be seen without."""
     if not name.strip() or not name.isprintable() or len(name) > 200:
         raise InputError(f"{name[:200]!r} cannot name a project; give up to 200 printable characters")
     read = [file for file in delivery.files if file.format]
@@ -113,6 +115,7 @@ def import_delivery(
             from mqmkit.services.exports.project_files import restore
 
             restore(store, replace(project, name=name), delivery.parts, notify)
+        equip(project)
         with store.write() as db:
             project = projects.publish(db, project_id, name)
             events.happened(db, project, author or local_user(), "import")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +86,7 @@ def store_files(
     """
     glossaries.glossary_in(options, notify)  # a bad one is refused before anything is stored
     with planned(store, paths, options, previous, notify) as plan:
-        options, known, delivery = plan.options, plan.levels, plan.delivery
+        options, delivery = plan.options, plan.delivery
         mode = mode_for(delivery, options)
         if marker := _marker(store, plan, choice, mode, notify):
             marking.validate(marker, Setup(plan.profile, marker, mode))
@@ -93,11 +94,25 @@ def store_files(
         if "name" not in options and (previous or numbered):
             name = redelivery.free_name(store, name, plan.client)
         delivery = replace(delivery, translations=watched(delivery.translations))
-        project = import_delivery(
-            store, delivery, name, options, notify, profile=plan.profile, client=plan.client, author=author
+        equip = partial(_equip, store, plan, previous, choice, marker, author)
+        return import_delivery(
+            store, delivery, name, options, notify, profile=plan.profile, client=plan.client, author=author, equip=equip
         )
+
+
+def _equip(
+    store: Store,
+    plan: Plan,
+    previous: Project | None,
+    choice: MarkerChoice | None,
+    marker: MarkOptions | None,
+    author: str,
+    project: Project,
+) -> None:
+    """Give it its glossary, the earlier project's reviews and its settings, and note where each came from."""
     if project_by_id(store, project.id).closed:  # as its project file was
-        return project
+        return
+    options, known = plan.options, plan.levels
     origins = known.origins | {"profile": plan.profile_origin}
     glossaries.set_glossary(store, project, terms := glossaries.glossary_for(store, project, options, lambda _: None))
     if previous:
@@ -113,12 +128,12 @@ def store_files(
     refresh = known.values["refresh-on-save"] == "on" if origins["refresh-on-save"] != "project file" else None
     changes = {"marker": marker, "style_notes": known.values["style-notes"], "refresh_on_save": refresh}
     project = change_settings(store, project, **{name: own for name, own in changes.items() if own is not None})
-    if delivery.parts:  # it says where they came from
-        return project
+    if plan.delivery.parts:  # it says where they came from
+        return
     if choice and choice.style_notes not in (None, known.values["style-notes"] or ""):
         origins["style-notes"] = IMPORT
     shown = levels.project_values(store, project)
-    return change_settings(store, project, origins=tuple((name, own, origins[name]) for name, own in shown.items()))
+    change_settings(store, project, origins=tuple((name, own, origins[name]) for name, own in shown.items()))
 
 
 def _marker(store: Store, plan: Plan, choice: MarkerChoice | None, mode: Mode, notify: Notify) -> MarkOptions | None:
