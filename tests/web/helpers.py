@@ -1,5 +1,12 @@
 """What the tests of the pages share."""
 
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import httpx
+
 from tests.building import until
 
 
@@ -31,5 +38,33 @@ def score(client, project_id):
     return ok(client.get(f"/api/projects/{project_id}/scorecard"))["systems"][0]["raw_score"]
 
 
-def name_endpoint(home, server):
-    (home / "settings.toml").write_text(f'model = "fake"\nbase-url = "{server.url}"\nconcurrency = 1', encoding="utf-8")
+def name_endpoint(home, server, more=""):
+    settings = f'model = "fake"\nbase-url = "{server.url}"\nconcurrency = 1\n{more}'
+    (home / "settings.toml").write_text(settings, encoding="utf-8")
+
+
+def upload(client, files):
+    path = f"/api/uploads/{ok(client.post('/api/uploads'))['id']}"
+    for name, content in files.items():
+        ok(client.put(f"{path}/files/{name}", content=content))
+    return path
+
+
+def imported(client, path, **choices):
+    ok(client.post(f"{path}/import", json=choices))
+    return until(lambda: (status := ok(client.get(f"{path}/import")))["state"] != "running" and status)
+
+
+@contextmanager
+def serving(*arguments):
+    """A client that followed the printed link. The server is killed afterwards."""
+    command = [sys.executable, "-m", "mqmkit", *arguments, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            link = next(found for line in server.stdout if (found := re.search(r"(http://127.0.0.1:\d+)/\S*", line)))
+            with httpx.Client(base_url=link[1], follow_redirects=True, timeout=60, trust_env=False) as client:
+                client.first_page = client.get(link[0])
+                client.server = server
+                yield client
+        finally:
+            server.kill()

@@ -13,22 +13,10 @@ from mqmkit.services.imports import wizard
 from mqmkit.services.imports.wizard import ImportChoices
 from mqmkit.store import projects
 from tests.building import until
-from tests.web.helpers import REVIEWED, ended_run, ok, score
+from tests.web.helpers import REVIEWED, ended_run, imported, ok, score, upload
 
 TABLE = "source,target\nTake 2 tablets.,20 Tabletten nehmen.\nOpen the door.,Öffne die Pforte.\n"
 ODD = "Delivery of May\n\nZeile;Vorlage;Lieferung\n1;Good morning;Guten Morgen\n2;Good night;Gute Nacht\n"
-
-
-def upload(client, files):
-    path = f"/api/uploads/{ok(client.post('/api/uploads'))['id']}"
-    for name, content in files.items():
-        ok(client.put(f"{path}/files/{name}", content=content))
-    return path
-
-
-def imported(client, path, **choices):
-    ok(client.post(f"{path}/import", json=choices))
-    return until(lambda: (status := ok(client.get(f"{path}/import")))["state"] != "running" and status)
 
 
 @pytest.fixture

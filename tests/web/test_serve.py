@@ -1,32 +1,12 @@
 """`mqmkit serve` and `mqmkit demo`, as processes."""
 
-import re
-import subprocess
-import sys
-from contextlib import contextmanager
-
-import httpx
 from typer.testing import CliRunner
 
 from mqmkit.cli import app
 from mqmkit.web.server import listen
 from tests.building import until
 from tests.llm_server import LlmServer
-from tests.web.helpers import ended_run, name_endpoint, newest_run, ok, score
-
-
-@contextmanager
-def started(*arguments):
-    """A client that followed the printed link. The server is killed afterwards."""
-    command = [sys.executable, "-m", "mqmkit", *arguments, "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
-        try:
-            link = next(found for line in server.stdout if (found := re.search(r"(http://127.0.0.1:\d+)/\S*", line)))
-            with httpx.Client(base_url=link[1], follow_redirects=True, timeout=60, trust_env=False) as client:
-                client.first_page = client.get(link[0])
-                yield client
-        finally:
-            server.kill()
+from tests.web.helpers import ended_run, name_endpoint, newest_run, ok, score, serving
 
 
 def test_a_port_in_use_gets_a_clear_message():
@@ -40,12 +20,12 @@ def test_the_demo_is_stored_and_outlasts_a_killed_server_whose_run_can_be_resume
     monkeypatch.setenv("MQMKIT_ENCODER", str(own_home / "no encoder"))  # the demo then goes on with the rules
     with LlmServer(delay=0.2) as llm:
         name_endpoint(own_home, llm)
-        with started("demo", "--port", "0") as first:
+        with serving("demo", "--port", "0") as first:
             assert "mqmkit-demo" in first.first_page.text and score(first, 1) < 100
             ok(first.put("/api/projects/1/marker", json={"markers": ["llm"]}))
             run = ok(first.post("/api/projects/1/start"))["run"]
             until(lambda: newest_run(first, 1)["totals"].get("rated"))
-        with started("demo", "--port", str(first.base_url.port)) as second:
+        with serving("demo", "--port", str(first.base_url.port)) as second:
             second.cookies = first.cookies
             stopped = newest_run(second, 1)  # its child noticed, so nobody waits for the heartbeat to lapse
             assert (stopped["id"], stopped["state"]) == (run["id"], "interrupted")

@@ -18,8 +18,8 @@ from mqmkit.web.app import create_app
 from mqmkit.web.server import listen
 from tests.building import mqmkit
 from tests.web.conftest import SECRET
-from tests.web.helpers import REVIEWED, ok
-from tests.web.test_import_api import TABLE, imported, upload
+from tests.web.helpers import REVIEWED, imported, ok, upload
+from tests.web.test_import_api import TABLE
 
 URL = "https://mqm.test"  # only ever answered in this process
 ANA = {"name": "ana", "password": "correct horse battery"}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from mqmkit.core.errors import InputError, MqmkitError
+from mqmkit.core.errors import InputError, MqmkitError, file_trouble
 from mqmkit.reports.terminal import visible
 
 if TYPE_CHECKING:
@@ -59,8 +59,7 @@ def reporting_errors() -> Iterator[None]:
         notify(f"Error: {error}")
         raise typer.Exit(error.exit_code) from None
     except OSError as error:
-        remedy = "; free some disk space and try again" if error.errno == errno.ENOSPC else ""
-        notify(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}{remedy}")
+        notify(f"Error: {f'{error.filename}: ' if error.filename else ''}{file_trouble(error)}")
         unusable_path = isinstance(error, FileNotFoundError | IsADirectoryError | NotADirectoryError)
         raise typer.Exit(InputError.exit_code if unusable_path else MqmkitError.exit_code) from None
     except KeyboardInterrupt:

@@ -31,7 +31,7 @@ def demo(
         return
     from mqmkit.web import server
 
-    with server.listen(port) as listener, open_workspace(for_workspace(options)) as store:
+    with server.listen(port) as listener, open_workspace(for_workspace(options), serving=True) as store:
         project, checked_now = sample.stored_sample(store, notify)
         if checked_now:
             report_run(store, checked_now.run)

@@ -5,8 +5,9 @@ from typing import Annotated, Unpack
 import typer
 
 from mqmkit.cli.console import say
-from mqmkit.cli.workspace import opened
+from mqmkit.cli.inputs import for_workspace
 from mqmkit.core.options import WorkspaceOptions
+from mqmkit.services.workspace import open_workspace
 
 Port = Annotated[
     int | None, typer.Option(min=0, max=65535, metavar="N", help="The port. Default: 8765, or the next that is free.")
@@ -32,7 +33,7 @@ def serve(
     """
     from mqmkit.web import server
 
-    with opened(options) as store:
+    with open_workspace(for_workspace(options), serving=True) as store:
         if shared := server.shared_url(store, host, port, url):
             with server.listen(server.DEFAULT_PORT if port is None else port, host) as listener:
                 server.serve_team(store, listener, shared)

@@ -1,5 +1,7 @@
 """The errors that users see. Each message is one line: the file, the place, the cause and what to do."""
 
+import errno
+
 
 class MqmkitError(Exception):
     """Something went wrong that is not the input's fault, such as a refused key or a full disk."""
@@ -19,3 +21,15 @@ class NotFoundError(InputError):
 
 class ConflictError(InputError):
     """Someone else changed the same thing first."""
+
+
+def is_disk_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def file_trouble(error: OSError) -> str:
+    """The system's cause, and the remedy if there is a usual one."""
+    cause = error.strerror or str(error)
+    if is_disk_full(error):
+        return f"{cause}; free some disk space and try again"
+    return f"{cause}; make its folder writable" if error.errno == errno.EROFS else cause

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
 
-from mqmkit.core.errors import ConflictError, InputError
+from mqmkit.core.errors import ConflictError, InputError, MqmkitError
 from mqmkit.core.marking import Run
 from mqmkit.core.model import Record
 from mqmkit.services.children import Child, Reporter
@@ -113,7 +113,11 @@ class Background:
     ) -> list[str]:
         """Returns the notes on what the format could not hold."""
         child = self.spawn(_export, self.store.location, project.id, format, path, layer, corrected)
-        child.result()
+        try:
+            child.result()
+        except MqmkitError as error:  # the server's own folder means nothing to whoever downloads
+            error.args = (str(error).replace(str(path), path.name),)
+            raise
         return child.notes
 
     def merge(self, project: Project, paths: list[Path], author: str, overwrite: bool) -> list["Merged"]:

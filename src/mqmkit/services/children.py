@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
 from mqmkit.core.collector import collect_rarely
-from mqmkit.core.errors import MqmkitError
+from mqmkit.core.errors import MqmkitError, file_trouble
 
 T = TypeVar("T")
 _GRACE = 5  # seconds that a child has to tidy up
@@ -103,7 +103,7 @@ def _main(outbox: Connection, lifeline: Connection, function: Callable[..., obje
     except KeyboardInterrupt:
         error = MqmkitError("it was stopped")
     except OSError as own:
-        error = MqmkitError(f"a file could not be used: {own.strerror or own}")
+        error = MqmkitError(f"a file could not be used: {file_trouble(own)}")
     except Exception as own:
         traceback.print_exc()
         error = MqmkitError(f"unexpected {own!r}; the server's terminal shows where. Please report it")

@@ -29,8 +29,9 @@ def workspace_exists(options: WorkspaceOptions) -> bool:
     return "://" in str(location) or Path(location).expanduser().exists()
 
 
-def open_workspace(options: WorkspaceOptions) -> Store:
-    store = Store(location_of(options))
+def open_workspace(options: WorkspaceOptions, *, serving: bool = False) -> Store:
+    """A server gives up on a locked database sooner than the editor does on a save, which can so show the cause."""
+    store = Store(location_of(options), patience=10) if serving else Store(location_of(options))
     sweep(store)
     return store
 

@@ -1,5 +1,6 @@
 """The import wizard, and uploads."""
 
+from contextlib import suppress
 from typing import Annotated
 
 import anyio
@@ -7,6 +8,7 @@ from fastapi import APIRouter, Response
 from msgspec.structs import replace
 from starlette.requests import ClientDisconnect
 
+from mqmkit.core.errors import MqmkitError, file_trouble
 from mqmkit.core.model import Record
 from mqmkit.services import profiles
 from mqmkit.services.imports.uploads import ImportStatus, Upload, Uploads
@@ -73,9 +75,12 @@ async def upload_file(call: Importing, upload_id: str, name: str) -> Response:
         upload.add(name)
     except ClientDisconnect:
         return Response(status_code=400)
+    except OSError as error:
+        raise MqmkitError(f"{name} could not be stored on the server: {file_trouble(error)}") from error
     finally:
         if name not in upload.names:
-            await path.unlink(missing_ok=True)
+            with suppress(OSError):  # the cause is the error before this one
+                await path.unlink()
     return Response(status_code=204)
 
 

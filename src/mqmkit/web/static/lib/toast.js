@@ -23,6 +23,11 @@ export function toast(message, { error = false, action } = {}) {
   return close;
 }
 
+/** For a new try at what failed. */
+export function clearToasts() {
+  find("#toasts").replaceChildren();
+}
+
 /** @param {unknown} error */
 export function toastError(error) {
   toast(error instanceof Error ? error.message : String(error), { error: true });

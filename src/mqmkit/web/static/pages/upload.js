@@ -2,7 +2,7 @@
 
 import { ApiError, api, sentence, UNREACHABLE } from "../lib/api.js";
 import { el, find } from "../lib/dom.js";
-import { toastError } from "../lib/toast.js";
+import { clearToasts, toastError } from "../lib/toast.js";
 
 const LARGEST = 1e9;
 const ROLES = { translation: "Translations", source: "Source text", reference: "Reference", glossary: "Glossary" };
@@ -23,6 +23,7 @@ export class Upload {
 
   /** @param {File[]} files */
   add(files) {
+    clearToasts();
     this.#queue = this.#queue.then(async () => {
       for (const file of files) await this.#add(file).catch(toastError);
       this.#changed(true);

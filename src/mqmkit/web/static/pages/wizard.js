@@ -1,6 +1,6 @@
 // The import wizard: files, a preview to correct, then the import.
 
-import { ApiError, api, sentence } from "../lib/api.js";
+import { ApiError, api, sentence, UNREACHABLE } from "../lib/api.js";
 import { el, fill, find, plural } from "../lib/dom.js";
 import { control, pause } from "../lib/page.js";
 import { toastError } from "../lib/toast.js";
@@ -148,7 +148,10 @@ async function startImport() {
   while (status.state === "running") {
     find("#imported").textContent = status.read ? `${plural(status.read, "translation")} read` : "Reading the files…";
     await pause(250);
-    status = await api("GET", `${upload.path}/import`);
+    status = await api("GET", `${upload.path}/import`).catch((error) => {
+      const unknown = "The import is stored whole or not at all: look under Projects before you import again.";
+      throw error.status ? error : new ApiError(`${UNREACHABLE} ${unknown}`, 0);
+    });
   }
   if (status.error) throw new ApiError(sentence(`Nothing was imported: ${status.error}`), 400);
   const news = status.notes.filter((/** @type {string} */ note) => !previewNotes.includes(note));
@@ -158,7 +161,7 @@ async function startImport() {
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  find("#refused").textContent = "";
+  find("#refused").textContent = find("#imported").textContent = "";
   importing.showModal();
   try {
     await startImport();
