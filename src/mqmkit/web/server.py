@@ -4,6 +4,7 @@ import errno
 import logging
 import secrets
 import socket
+import sys
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -23,6 +24,9 @@ from mqmkit.web.site import checked_url, is_loopback
 
 DEFAULT_PORT = 8765
 LOOPBACK = "127.0.0.1"
+# Windows' default loop stops listening for good if a client hangs up while it is being accepted (CPython issue 93821).
+# The other one watches 512 sockets at most.
+_LOOP, _MOST_CONNECTIONS = ("asyncio:SelectorEventLoop", 450) if sys.platform == "win32" else ("auto", None)
 
 
 def listen(port: int | None, host: str = LOOPBACK) -> socket.socket:
@@ -51,6 +55,8 @@ def server_for(
         log_config=None if url else uvicorn.config.LOGGING_CONFIG,
         log_level="warning",
         access_log=False,
+        loop=_LOOP,
+        limit_concurrency=_MOST_CONNECTIONS,
         ws="none",
         proxy_headers=bool(url),
         server_header=False,
