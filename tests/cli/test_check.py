@@ -103,6 +103,13 @@ def test_help_imports_nothing_heavy():
     assert not loaded & {"rich", "sqlalchemy", "msgspec", "lxml", "numpy"}
 
 
+def test_the_demo_needs_no_encoder(tmp_path, monkeypatch):
+    monkeypatch.setenv("MQMKIT_ENCODER", str(tmp_path))
+    asked, forced = mqmkit("demo", "--no-serve", "--marker", "rules"), mqmkit("demo", "--no-serve")
+    assert asked.stdout == forced.stdout and "Verdict: FAIL" in asked.stdout and "encoder" not in asked.stderr
+    assert "The demo goes on with the rules alone" in forced.stderr and "--marker llm" not in forced.stderr
+
+
 def test_the_demo_marks_its_sample_live(encoder):
     result = mqmkit("demo", "--no-serve")
     assert result.exit_code == 0

@@ -1,6 +1,6 @@
 """`mqmkit demo`."""
 
-from typing import Annotated, Unpack
+from typing import Annotated, Literal, Unpack
 
 import typer
 
@@ -17,6 +17,7 @@ from mqmkit.services.workspace import open_workspace
 
 def demo(
     no_serve: Annotated[bool, typer.Option("--no-serve", help="Only print the result, and store nothing.")] = False,
+    marker: Annotated[Literal["auto", "rules"], typer.Option(help="With rules, no model is downloaded.")] = "auto",
     port: Port = None,
     no_browser: NoBrowser = False,
     **options: Unpack[WorkspaceOptions],
@@ -25,14 +26,14 @@ def demo(
     if no_serve:
         with open_input([sample.DELIVERY], {}, notify) as opened:
             with progress_bar() as progress:
-                checked = sample.mark_sample(opened, notify, progress)
+                checked = sample.mark_sample(opened, marker, notify, progress)
             report_run(opened.store, checked.run)
             show(opened, checked)
         return
     from mqmkit.web import server
 
     with server.listen(port) as listener, open_workspace(for_workspace(options), serving=True) as store:
-        project, checked_now = sample.stored_sample(store, notify)
+        project, checked_now = sample.stored_sample(store, marker, notify)
         if checked_now:
             report_run(store, checked_now.run)
             show(Opened(store, checked_now.project), checked_now)

@@ -83,7 +83,12 @@ class Child(Generic[T]):
             self._lifeline.close()
 
     def result(self) -> T:
-        self.over.wait()
+        try:
+            self.over.wait()
+        except KeyboardInterrupt:  # leaving at once would end the child in the middle of its tidying
+            self.stop()
+            self.over.wait()
+            raise
         if self.error:
             raise self.error
         return self.value  # type: ignore[return-value]

@@ -20,26 +20,27 @@ SAMPLE = Path(str(resources.files("mqmkit") / "sample"))
 DELIVERY = SAMPLE / "delivery.xlf"
 
 
-def mark_sample(opened: Opened, notify: Notify, progress: Progress = lambda run: None) -> jobs.Checked:
-    options: CheckOptions = {"glossary": SAMPLE / "glossary.csv", "marker": "auto"}
+def mark_sample(opened: Opened, marker: str, notify: Notify, progress: Progress = lambda run: None) -> jobs.Checked:
+    options: CheckOptions = {"glossary": SAMPLE / "glossary.csv", "marker": marker}
     checked = jobs.check(opened, options, notify, progress)
-    if checked.run.error:
-        notify(f"{checked.run.error} The demo goes on with the rules alone.")
+    if checked.run.error and marker != "rules":
+        cause = checked.run.error.partition(". ")[0]  # its remedies are options of `check`
+        notify(f"Warning: {cause}. The demo goes on with the rules alone.")
         checked = jobs.check(opened, {**options, "marker": "rules"}, notify, progress)
     return checked
 
 
-def stored_sample(store: Store, notify: Notify) -> tuple[Project, jobs.Checked | None]:
+def stored_sample(store: Store, marker: str, notify: Notify) -> tuple[Project, jobs.Checked | None]:
     """The sample as a project, and its marking if it had none before. A child marks it: this process will serve."""
     with store.read() as db:
         project = projects.named(db, NAME, projects.DEFAULT_CLIENT)
     project = project or jobs.import_files(store, [DELIVERY], {"name": NAME}, notify)
     if any(run.state == "done" for run in runs_of(store, project)):
         return project, None
-    checked = Child(_mark_stored, store.location, project.id, notify).result()
+    checked = Child(_mark_stored, store.location, project.id, marker, notify).result()
     return change_settings(store, project, marker=checked.run.options), checked
 
 
-def _mark_stored(reporter: Reporter, location: str, project_id: int, notify: Notify) -> jobs.Checked:
+def _mark_stored(reporter: Reporter, location: str, project_id: int, marker: str, notify: Notify) -> jobs.Checked:
     with Store(location) as store:
-        return mark_sample(Opened(store, project_by_id(store, project_id)), notify)
+        return mark_sample(Opened(store, project_by_id(store, project_id)), marker, notify)
