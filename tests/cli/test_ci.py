@@ -141,3 +141,22 @@ def test_a_po_file_is_written_back_in_the_encoding_that_it_was_read_in():
     for name in ("checked.po", "written.po"):
         assert "Примите 20 таблеток." in Path(name).read_text(encoding="utf-8")
         assert [item.target for item in api.read(name)] == ["Примите 20 таблеток."]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--baseline", "known.json", "--update-baseline"], ["any new finding that costs", "the known ones too"]),
+        (["--fail-on", "critical"], ["any finding that --fail-on names"]),
+    ],
+)
+def test_a_passing_gate_below_a_failing_verdict_says_how_both_hold(arguments, words):
+    *_, gate, why = (printed := check(po(NUMBER), *arguments).stdout).splitlines()
+    assert "Verdict: FAIL" in printed and gate.startswith("Gate: PASS")
+    assert all(own in why for own in ["gives the exit code", *words])
+
+
+def test_the_gate_explains_itself_only_where_it_differs_from_the_verdict():
+    assert "exit code" not in check(po(NUMBER), "--fail-on", "major").stdout
+    printed = check(po(DOUBLED, *[CLEAN] * 100), "--fail-on", "minor").stdout
+    assert all(own in printed for own in ("Verdict: PASS", "Gate: FAIL", "gives the exit code"))

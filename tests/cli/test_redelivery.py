@@ -6,11 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from mqmkit import redelivery
+from mqmkit.analysis.pairing import paired
 from mqmkit.analysis.redelivery import fate
 from mqmkit.core.model import CODE, Code, Issue
+from mqmkit.services.imports.redelivery import redelivery_of
 from mqmkit.services.workspace import all_projects, project_named
 from mqmkit.store import projects
-from tests.building import jsonl, mqmkit, stored, translation
+from tests.building import jsonl, mqmkit, printed, stored, translation
 
 
 def line(source, target, quote=None, **more):
@@ -124,3 +126,24 @@ def test_codes_count_by_what_they_stand_for_not_by_their_numbers():
     issue = Issue("Style", "minor", "target", 1, 2)
     assert fate(issue, coded("12", "19"), coded("56", "58"))[0] == "still_there"
     assert fate(issue, coded("12", "92"), coded("12", "12"))[0] == "fixed"
+
+
+def test_a_long_redelivery_counts_all_errors_lists_some_and_survives_a_project_file(store, tmp_path, monkeypatch):
+    monkeypatch.setattr("mqmkit.services.imports.redelivery._BATCH", 7)
+    monkeypatch.setattr("mqmkit.services.imports.importing._PART_BYTES", 1000)
+    printed("import", jsonl(tmp_path / "job.jsonl", *(line(f"Source {n}", "Ein Fehler", "Fehler") for n in range(80))))
+    again = (line(f"Source {n}", "Ein Fehler" if n % 2 else "Ein Satz") for n in range(80))
+    told = printed("import", jsonl(tmp_path / "again.jsonl", *again), "--previous", "job")
+    assert "40 reviews kept" in told and "Of 80 errors marked there: 40 fixed, 40 still there" in told
+    assert "and 50 more" in told
+    some = redelivery_of(store, project_named(store, "again"), listed=2)
+    assert (some.marked, [own.outcome for own in some.errors]) == (80, ["fixed", "still_there"] * 2)
+    printed("convert", "again", "-o", "again.mqm")
+    assert len(redelivery("again").errors) == 80
+    assert redelivery("again.mqm") == redelivery("again")
+
+
+def test_equal_texts_are_paired_by_id_and_then_in_order():
+    old = [translation("Yes", "Ja", id=name) for name in "abc"] + [translation("No", "Nein", id="d")]
+    new = [translation("Yes", "Ja", id=name) for name in "xcyz"] + [translation("No", "Nö", id="e")]
+    assert paired(old, new) == ([0, 1, 3, 2, 5], [False, True, True, True, False])

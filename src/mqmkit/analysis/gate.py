@@ -49,6 +49,7 @@ class Gate:
     findings: tuple[Finding, ...]
     gone: int  # the baseline's findings in these files that were not found again
     paths: Mapping[str, str]  # of the files that were looked at, by their names in the project
+    verdict: str | None  # the scorecard's
 
     @property
     def decides(self) -> bool:
@@ -81,7 +82,9 @@ def errors_in(
         if own.empty:
             yield own, empty
         else:
-            yield from ((own, i) for rating in own.ratings if rating.rated for i in rating.issues if is_error(i))
+            for rating in own.ratings:
+                if rating.issues and rating.rated:
+                    yield from ((own, issue) for issue in rating.issues if is_error(issue))
 
 
 def judged(

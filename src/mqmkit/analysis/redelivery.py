@@ -1,15 +1,14 @@
-"""Compare a delivery with the one before: which translations are the same, and what became of each marked error."""
+"""What became of each error that was marked in the delivery before."""
 
-from collections import defaultdict, deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
+from functools import lru_cache
 from itertools import accumulate
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import regex
 from msgspec import Struct
 from rapidfuzz.distance import Indel
 
-from mqmkit.core.languages import fits
 from mqmkit.core.model import CODE, Issue, Span, Translation
 from mqmkit.core.scoring import is_error
 from mqmkit.core.spans import overlap
@@ -17,6 +16,7 @@ from mqmkit.core.words import UNSPACED
 
 Outcome = Literal["fixed", "still_there", "unknown"]
 OUTCOMES: dict[Outcome, str] = {"still_there": "still there", "unknown": "cannot be told", "fixed": "fixed"}
+Wording = tuple[str, tuple[Hashable, ...]]  # a target and its codes
 _UNCHANGED = "the translation is unchanged"
 # A word, or one character of a script that has no spaces, or any other character.
 _TOKEN = regex.compile(rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+|.", regex.S | regex.V1)
@@ -53,77 +53,26 @@ class Redelivery(Struct, frozen=True):
     unknown: int = 0
     errors: tuple[EarlierError, ...] = ()
 
-
-class Likeness(NamedTuple):
-    """All that pairing needs of a translation, with hashes for its texts."""
-
-    position: int
-    system: str
-    language: str
-    doc: str
-    id: str
-    key: str
-    source: int
-    target: int
+    @property
+    def marked(self) -> int:
+        """How many errors there were: `errors` may list only some."""
+        return self.fixed + self.still_there + self.unknown
 
 
-def likeness(translation: Translation) -> Likeness:
-    segment = translation.segment
-    texts = hash(segment.source), hash((translation.target, _codes(translation)))
-    names = (translation.system, translation.target_lang, segment.doc, segment.id, segment.key)
-    return Likeness(translation.position, *names, *texts)
-
-
-def _codes(translation: Translation) -> tuple[Hashable, ...]:
-    """Each code by the source code that it stands for: tools number them anew in each export."""
+def wording(translation: Translation) -> Wording:
+    """Each code counts by the source code that it stands for: tools number them anew in each export."""
+    if not translation.codes:
+        return translation.target, ()
     keys = [code.key for code in translation.segment.codes]
-    return tuple((keys.index(c.key) if c.key in keys else -1, c.kind, c.label) for c in translation.codes)
-
-
-def paired(old: Sequence[Likeness], new: Sequence[Likeness]) -> tuple[dict[int, int], dict[int, int]]:
-    """New positions by old ones: of the unchanged translations, and of those with the same source and another target.
-
-    Ids only choose among equal texts, as they shift when a row is added. Order settles what is left.
-    """
-    systems, languages = (
-        [{getattr(own, name) for own in side} for side in (old, new)] for name in ("system", "language")
-    )
-    by_system = max(map(len, systems)) > 1
-    by_language = max(map(len, languages)) > 1 or not any(
-        fits(a, b) or fits(b, a) for a in languages[0] for b in languages[1]
-    )
-    slot = [*["system"] * by_system, *["language"] * by_language, "source"]
-    found: tuple[dict[int, int], dict[int, int]] = ({}, {})
-    for fields in (
-        ("target", "doc", "id", "key"),
-        ("target", "doc", "key"),
-        ("target", "key"),
-        ("doc", "id", "key"),
-        ("target",),
-        ("doc", "key"),
-        ("key",),
-        (),
-    ):
-        places = [Likeness._fields.index(name) for name in (*slot, *fields)]
-        waiting: defaultdict[Hashable, deque[Likeness]] = defaultdict(deque)
-        for own in old:
-            waiting[tuple(own[at] for at in places)].append(own)
-        left = []
-        for own in new:
-            if equal := waiting.get(tuple(own[at] for at in places)):
-                earlier = equal.popleft()
-                found[earlier.target != own.target][earlier.position] = own.position
-            else:
-                left.append(own)
-        old, new = sorted(own for rest in waiting.values() for own in rest), left
-    return found
+    codes = tuple((keys.index(c.key) if c.key in keys else -1, c.kind, c.label) for c in translation.codes)
+    return translation.target, codes
 
 
 def fate(issue: Issue, old: Translation, new: Translation | None) -> tuple[Outcome, str, Span | None]:
     """What the two texts alone tell."""
     if new is None:
         return "unknown", "the segment is gone, or its source changed", None
-    if (old.target, _codes(old)) == (new.target, _codes(new)):
+    if wording(old) == wording(new):
         return "still_there", _UNCHANGED, issue.spans[0] if issue.side == "target" and issue.spans else None
     if new.empty:
         return "unknown", "the translation is empty now", None
@@ -132,7 +81,7 @@ def fate(issue: Issue, old: Translation, new: Translation | None) -> tuple[Outco
         return "fixed", "the suggestion was taken", None
     if issue.side == "source" or not issue.spans:
         return "unknown", "the translation changed, but the mark names no words in it", None
-    (before, starts), (after, new_starts) = _tokens(old), _tokens(new)
+    (before, starts), (after, new_starts) = _tokens(wording(old)), _tokens(wording(new))
     first, last = issue.spans[0]
     places = []
     for edit in Indel.opcodes(before, after):
@@ -152,13 +101,16 @@ def fate(issue: Issue, old: Translation, new: Translation | None) -> tuple[Outco
     return "fixed", "the marked words were changed", (min(places), max(places))
 
 
-def _tokens(translation: Translation) -> tuple[list[Hashable], list[int]]:
-    pieces, codes = _TOKEN.findall(translation.target), iter(_codes(translation))
+@lru_cache(maxsize=2)  # a translation's errors come one after the other
+def _tokens(target: Wording) -> tuple[list[Hashable], list[int]]:
+    pieces, codes = _TOKEN.findall(target[0]), iter(target[1])
     return [next(codes) if piece == CODE else piece for piece in pieces], [0, *accumulate(map(len, pieces))]
 
 
 def _occurrences(run: list[Hashable], tokens: list[Hashable]) -> int:
-    return sum(token == run[0] and tokens[at : at + len(run)] == run for at, token in enumerate(tokens))
+    if len(run) == 1:
+        return tokens.count(run[0])
+    return sum(tokens[at : at + len(run)] == run for at, token in enumerate(tokens) if token == run[0])
 
 
 def revised(error: EarlierError, now: Translation) -> tuple[Outcome, str]:

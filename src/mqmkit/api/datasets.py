@@ -43,6 +43,7 @@ class Dataset(Sequence[Translation]):
     files: Sequence[tuple[str, str, bytes]] = field(repr=False)  # each original's name, format and content
     paths: Sequence[Path] = field(repr=False)  # where they were read, which `write` never replaces
     encoding: str | None = field(repr=False)  # of the files, if it was named
+    marker_layers: frozenset[str] = field(repr=False)
 
     def __len__(self) -> int:
         return len(self.translations)
@@ -78,7 +79,8 @@ def loaded(opened: Opened, project: Project, view: View, *, all_layers: bool = T
         files = [(own.name, own.format, own.fetch().read_bytes()) for own in export.originals]
         paths = [path.resolve() for path in opened.paths]
         items, encoding = list(export.translations()), project.settings.encoding
-        return Dataset(items, view.profile, view.mode, view.unfinished, view.layers, files, paths, encoding)
+        scoring = (view.profile, view.mode, view.unfinished, view.layers)
+        return Dataset(items, *scoring, files, paths, encoding, export.marker_layers)
 
 
 @contextmanager
@@ -115,7 +117,8 @@ def _opened_dataset(dataset: Dataset, options: Any) -> Iterator[Opened]:
             files.append(InputFile(name, path, format))
         own: Any = {"mode": dataset.mode, "unfinished": dataset.unfinished, "encoding": dataset.encoding, **options}
         profile = None if "profile" in options else dataset.profile
-        with opened_delivery(Delivery(files, dataset.translations), own, warn, dataset.paths, profile) as opened:
+        delivery = Delivery(files, dataset.translations, marker_layers=dataset.marker_layers)
+        with opened_delivery(delivery, own, warn, dataset.paths, profile) as opened:
             project = opened.project
             if dataset.layers == (MAIN,):
                 project = change_settings(opened.store, project, scored=MAIN)

@@ -14,7 +14,7 @@ from mqmkit.core.options import CheckOptions, CiOptions, FormatOptions
 from mqmkit.reports.findings_text import gate_json, gate_text
 from mqmkit.reports.github import annotations
 from mqmkit.reports.marks_text import log_text, marks_text
-from mqmkit.reports.redelivery_text import redelivery_text
+from mqmkit.reports.redelivery_text import LISTED, redelivery_text
 from mqmkit.reports.scorecard_text import scorecard_text
 from mqmkit.services import glossaries, jobs
 from mqmkit.services.exports import exporting
@@ -22,7 +22,6 @@ from mqmkit.services.imports.inputs import Opened, open_input
 from mqmkit.services.imports.redelivery import redelivery_of
 from mqmkit.services.results import gating
 from mqmkit.services.running import marking, runs
-from mqmkit.services.views import viewed
 
 
 class _Options(CheckOptions, CiOptions, FormatOptions, total=False):
@@ -88,14 +87,14 @@ def _junit_file(options: _Options) -> Path:
 def show(opened: Opened, checked: jobs.Checked, *, marks: bool = True) -> None:
     view, colour, gate = checked.view, in_colour(), checked.gate
     if marks:
-        in_scope = (own for own in viewed(opened.store, checked.project, view) if own.in_scope(view.unfinished))
+        in_scope = marking.faulted(opened.store, checked.project, view)
         if gate and gate.baseline:
             news = {own.translation.position for own in gate.findings if own.status != "known"}
             in_scope = (own for own in in_scope if own.position in news)
         for paragraph in marks_text(in_scope, view.profile, view.mode, colour):
             say(paragraph)
     say(scorecard_text(checked.scorecard, view.profile, colour))
-    if redelivery := redelivery_of(opened.store, checked.project, view):
+    if redelivery := redelivery_of(opened.store, checked.project, view, LISTED):
         say("\n" + redelivery_text(redelivery, listing=marks))
     if gate:
         say("\n" + gate_text(gate, checked.exit_code, colour))

@@ -15,7 +15,7 @@ from mqmkit.cli.run import mark_and_report, report_run
 from mqmkit.core.marking import MarkOptions
 from mqmkit.core.options import ImportOptions
 from mqmkit.core.phrases import plural
-from mqmkit.reports.redelivery_text import redelivery_text
+from mqmkit.reports.redelivery_text import LISTED, redelivery_text
 from mqmkit.reports.terminal import visible
 from mqmkit.services import automation
 from mqmkit.services.imports.inputs import Opened
@@ -55,7 +55,7 @@ def import_(
         code = mark_and_report(opened, marker, as_json) if marker else code
         if as_json and not marker:
             say_json(summary(project))
-        if redelivery := redelivery_of(store, project):
+        if redelivery := redelivery_of(store, project, listed=LISTED):
             say("\n" * bool(marker) + redelivery_text(redelivery))
     return code
 

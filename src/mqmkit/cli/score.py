@@ -7,7 +7,7 @@ from mqmkit.cli.inputs import for_input
 from mqmkit.cli.options import AsJson, Inputs, Output
 from mqmkit.core.options import WriteOptions
 from mqmkit.reports.block_text import block_text
-from mqmkit.reports.redelivery_text import redelivery_text
+from mqmkit.reports.redelivery_text import LISTED, redelivery_text
 from mqmkit.reports.scorecard_text import scorecard_text
 from mqmkit.services.disputes import impact
 from mqmkit.services.exports.exporting import convert
@@ -25,7 +25,7 @@ def score(
     with open_input(paths, options, notify) as opened:
         view = view_of(opened.store, opened.project, options)
         card = scorecard(opened.store, opened.project, view, by_doc="by" in options)
-        redelivery = redelivery_of(opened.store, opened.project, view)
+        redelivery = redelivery_of(opened.store, opened.project, view, None if as_json else LISTED)
         disputes = impact.impact(opened.store, opened.project, view)
         if output:
             convert(opened, output, options, notify)

@@ -5,3 +5,11 @@ TRANSLATIONS = 2_000_000
 SEGMENT_CHARACTERS = 100_000
 CATALOG_TYPES = 2_000
 CATALOG_LEVELS = 16
+
+
+def unpacked_bytes(packed: int) -> int:
+    """What a workbook or a project file of this size may unpack to. A zip bomb is packed much tighter.
+
+    Each holds its texts two or three times, so a project within the other limits can pass `FILE_BYTES`.
+    """
+    return max(FILE_BYTES, min(20 * packed, 5 * FILE_BYTES))

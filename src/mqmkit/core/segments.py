@@ -1,6 +1,5 @@
 """Tell which translations are of one segment."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from mqmkit.core.model import Translation
@@ -10,8 +9,9 @@ SegmentKey = tuple[str, str, int]  # its document, its id, and which use of that
 
 def by_segment(translations: Iterable[Translation]) -> Iterator[tuple[SegmentKey, Translation]]:
     """Each translation with a key that the other systems' translations of its segment share. Files may repeat an id."""
-    seen: Counter[tuple[str, str, str, str]] = Counter()
+    seen: dict[int, int] = {}  # by hash: the names of a million would take 300 MB
     for translation in translations:
         segment = translation.segment
-        seen[own := (segment.doc, segment.id, translation.system, translation.target_lang)] += 1
-        yield (segment.doc, segment.id, seen[own]), translation
+        own = hash((segment.doc, segment.id, translation.system, translation.target_lang))
+        use = seen[own] = seen.get(own, 0) + 1
+        yield (segment.doc, segment.id, use), translation

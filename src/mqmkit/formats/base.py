@@ -34,6 +34,7 @@ class InputFile:
     software: bool = False  # empty and fuzzy strings never ship from such a file
     mode: Mode | None = None  # the mode that it was scored in, if it says
     profile_xml: str | None = None  # the profile that it was scored by, if it carries one
+    marker_layers: frozenset[str] = frozenset()  # those that it says are a marker's, whoever has reviewed them since
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Delivery:
     translations: Iterable[Translation]
     catalog: InputFile | None = None  # a profile that came in the folder or zip
     archives: Sequence[Path] = ()  # the zips and compressed files that some of `files` were taken out of
+    marker_layers: frozenset[str] = frozenset()  # those of all its files
     # Only from a project file:
     mode: Mode | None = None
     unfinished: Unfinished | None = None
@@ -76,6 +78,7 @@ class Export:
     originals: Sequence[Original] = ()
     notify: Notify = field(default=lambda message: None)  # told what the format had to leave out
     unfinished: Unfinished = "count"
+    marker_layers: frozenset[str] = frozenset()  # once people have reviewed all of one, its ratings do not show it
 
 
 @dataclass(frozen=True)

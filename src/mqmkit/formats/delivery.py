@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import structs
 
-from mqmkit.core.errors import InputError
+from mqmkit.core.errors import InputError, is_disk_full
 from mqmkit.core.languages import fits, normalise
 from mqmkit.core.model import Notify, Segment, Translation
 from mqmkit.core.phrases import first_few
@@ -51,7 +51,8 @@ def open_delivery(
     """The files last as long as the context. Their text is read, and may be refused, as it is iterated."""
     with scratch_folder() as scratch:
         opened = _Opened(paths, options, cache(notify), scratch, catalog_name)  # each note is given once
-        yield Delivery(opened.files(), opened, opened.catalog, opened.unpacker.archives)
+        markers = frozenset(layer for member in opened.members for layer in member.file.marker_layers)
+        yield Delivery(opened.files(), opened, opened.catalog, opened.unpacker.archives, markers)
 
 
 class _Opened:
@@ -188,6 +189,8 @@ class _Opened:
                 empty = False
                 yield item
         except OSError as error:
+            if is_disk_full(error):  # a reader's scratch file
+                raise
             raise InputError(f"{error.filename}: {error.strerror}; check the file") from None
         if empty:
             names = first_few([member.file.name for member in self.members])

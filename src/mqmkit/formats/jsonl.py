@@ -70,6 +70,7 @@ class _Scoring(Record, frozen=True):
     mode: Mode = "mqm"
     profile: str = DEFAULT_PROFILE
     unfinished: Unfinished = "count"
+    marker_layers: tuple[str, ...] = ()
     profile_xml: str | None = None
 
 
@@ -105,6 +106,7 @@ def describe(file: InputFile) -> InputFile:
         software=scoring.unfinished == "skip",
         mode=None if scoring.mode == "mqm" else scoring.mode,
         profile_xml=scoring.profile_xml,
+        marker_layers=frozenset(scoring.marker_layers),
     )
 
 
@@ -217,14 +219,18 @@ def _ratings(line: _Line) -> tuple[Rating, ...]:
 
 
 def write(export: Export, path: Path) -> None:
-    encode = msgspec.json.Encoder().encode
-    own, defaults = asdict(_Scoring(export.mode, export.profile.name, export.unfinished)), asdict(_Scoring())
-    scoring = {key: value for key, value in own.items() if value != defaults[key]}
-    first = {} if _is_shipped(export.profile) else {"profile_xml": profile_to_xml(export.profile)}
     with path.open("wb") as stream:
-        for item in export.translations():
-            stream.write(encode(as_json(item) | scoring | first) + b"\n")
-            first = {}
+        stream.writelines(lines(export))
+
+
+def lines(export: Export) -> Iterator[bytes]:
+    encode = msgspec.json.Encoder().encode
+    own = asdict(_Scoring(export.mode, export.profile.name, export.unfinished, tuple(sorted(export.marker_layers))))
+    scoring = {key: value for key, value in own.items() if value != getattr(_Scoring(), key)}
+    first = {} if _is_shipped(export.profile) else {"profile_xml": profile_to_xml(export.profile)}
+    for item in export.translations():
+        yield encode(as_json(item) | scoring | first) + b"\n"
+        first = {}
 
 
 def _is_shipped(profile: Profile) -> bool:

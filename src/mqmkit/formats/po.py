@@ -19,6 +19,7 @@ from mqmkit.formats.text import encoding_of, head_of, head_text, lines_of, open_
 from mqmkit.formats.writing import Losses, spelled
 
 _LINE = re.compile(r'(?:(msgctxt|msgid_plural|msgid|msgstr(?:\[\d{1,2}\])?)\s*)?"([^"\\]*(?:\\.[^"\\]*)*)"')
+_USUAL = {"": ""} | {f"{word} ": word for word in ("msgctxt", "msgid", "msgstr")}  # told without `_LINE`, which is slow
 _ESCAPE = re.compile(r"((?:\\[0-3]?[0-7]{1,2}|\\x[0-9a-fA-F]{1,2})+)|\\(.)")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", '"': '"', "\\": "\\"}
 _ESCAPED = str.maketrans({character: "\\" + letter for letter, character in _ESCAPES.items()} | {"\0": "\\000"})
@@ -47,7 +48,7 @@ def _encoding(file: InputFile, named: str | None) -> str | None:
 
 
 def _entries(lines: Iterable[str], name: str) -> Iterator[_Entry]:
-    entry, keyword = _Entry(1), ""
+    entry, keyword, is_whole = _Entry(1), "", False  # whole: its last string is a msgstr
 
     def refuse(number: int, cause: str) -> InputError:
         return InputError(f"{name}, line {number}: {cause}; correct the entry (msgfmt --check lists such faults)")
@@ -55,25 +56,30 @@ def _entries(lines: Iterable[str], name: str) -> Iterator[_Entry]:
     for number, line in enumerate(lines, 1):
         if not (line := line.strip()):
             continue
-        if keyword.startswith("msgstr") and line.startswith(("#", "msgctxt", "msgid")):
+        if is_whole and line.startswith(("#", "msgctxt", "msgid")):
             yield entry
-            entry, keyword = _Entry(number), ""
-        if line.startswith("#~"):  # the comments above an obsolete entry are its own
-            entry = entry if keyword else _Entry(number + 1)
-        elif line.startswith("#"):
-            entry.comments.append(line)
-        elif not (found := _LINE.fullmatch(line)):
-            raise refuse(number, f"expected a keyword and a string in quotation marks, not {line[:40]!r}")
-        elif found[1]:
-            keyword = found[1]
-            if keyword in entry.strings or (keyword.startswith("msgstr") and "msgid" not in entry.strings):
+            entry, keyword, is_whole = _Entry(number), "", False
+        if line[0] == "#":
+            if not line.startswith("#~"):
+                entry.comments.append(line)
+            elif not keyword:  # the comments above an obsolete entry are its own
+                entry = _Entry(number + 1)
+            continue
+        head, opening, text = line[:-1].partition('"')
+        if (word := _USUAL.get(head)) is None or opening + line[-1] != '""' or '"' in text or "\\" in text:
+            if not (found := _LINE.fullmatch(line)):
+                raise refuse(number, f"expected a keyword and a string in quotation marks, not {line[:40]!r}")
+            word, text = found[1], _unescaped(found[2])
+        if word:
+            keyword, is_whole = word, word.startswith("msgstr")
+            if keyword in entry.strings or (is_whole and "msgid" not in entry.strings):
                 raise refuse(number, f"this {keyword} follows an entry that lacks its msgid or msgstr")
-            entry.strings[keyword], entry.lines[keyword] = _unescaped(found[2]), number
+            entry.strings[keyword], entry.lines[keyword] = text, number
         elif keyword:
-            entry.strings[keyword] += _unescaped(found[2])
+            entry.strings[keyword] += text
         else:
             raise refuse(number, "a string with no keyword before it")
-    if keyword.startswith("msgstr"):
+    if is_whole:
         yield entry
     elif keyword:
         raise refuse(entry.lines[keyword], "the file ends before this entry's msgstr")
@@ -157,9 +163,8 @@ def _singular_form(plural_forms: str) -> tuple[int, bool]:
 
 def write(export: Export, path: Path) -> None:
     originals = [original for original in export.originals if original.format == "po"]
-    files = {item.segment.file for item in export.translations()}
     with path.open("w", encoding="utf-8", newline="\n") as stream:
-        if len(originals) == 1 and files == {originals[0].name}:
+        if len(originals) == 1 and {item.segment.file for item in export.translations()} == {originals[0].name}:
             stream.writelines(_annotated(export, originals[0]))
         else:
             stream.writelines(_made_anew(export))
@@ -172,21 +177,24 @@ def _marks(export: Export, item: Translation) -> list[str]:
 
 def _annotated(export: Export, original: Original) -> Iterator[str]:
     """The user's own file, with a comment for each mark in place of those from an earlier check."""
-    marks = {item.segment.line: _marks(export, item) for item in export.translations()}
+    marks = {item.segment.line: own for item in export.translations() if (own := "".join(_marks(export, item)))}
     file = InputFile(original.name, original.fetch())
-    with open_text(file, _encoding(file, original.encoding)) as stream:
-        lines = list(stream)
-    above = {
-        entry.first_line: [mark for line in entry.lines.values() for mark in marks.get(line, ())]
-        for entry in _entries(lines, original.name)
-    }
-    for number, line in enumerate(lines, 1):
-        yield from above.get(number, ())
-        if line.startswith('"Content-Type:'):
-            line = re.sub(r"charset=[\w-]+", "charset=UTF-8", line)
-        if not line.startswith(_MARK):
-            yield line
-    if any(above.values()):
+    encoding = _encoding(file, original.encoding)
+    with open_text(file, encoding) as stream:
+        above = {
+            entry.first_line: own
+            for entry in _entries(stream, original.name)
+            if (own := "".join([marks.pop(line, "") for line in entry.lines.values()]))
+        }
+    with open_text(file, encoding) as stream:
+        for number, line in enumerate(stream, 1):
+            if number in above:
+                yield above[number]
+            if line.startswith('"Content-Type:'):
+                line = re.sub(r"charset=[\w-]+", "charset=UTF-8", line)
+            if not line.startswith(_MARK):
+                yield line
+    if above:
         export.notify("PO holds marks only as comments, which are not read back. JSON Lines keeps it all.")
 
 
@@ -218,7 +226,7 @@ def write_corrected(export: Export, original: Original, path: Path) -> None:
 
 def _made_anew(export: Export) -> Iterator[str]:
     losses = Losses(export, "PO", {"marks", "notes", "keys", "length limits", "the fuzzy state"})
-    seen: set[tuple[str, str]] = set()
+    seen: set[int] = set()  # the hash of each context and source
     for item in losses.watch(losses.first_column(export.translations())):
         segment = item.segment
         if not (source := spelled(item.text("source"), segment.codes)).strip():
@@ -230,8 +238,8 @@ def _made_anew(export: Export) -> Iterator[str]:
                 yield _quoted(f"{name}: {tag.replace('-', '_')}\n")
         # gettext refuses an entry that it has seen.
         contexts = (segment.key, place := f"{segment.doc} {segment.id}".strip(), f"{place} #{len(seen)}")
-        context = next(own for own in contexts if (own, source) not in seen)
-        seen.add((context, source))
+        context = next(own for own in contexts if hash((own, source)) not in seen)
+        seen.add(hash((context, source)))
         marks = _marks(export, item)
         losses.changed["marks that became comments, and are not read back"] += len(marks)
         flags = ["fuzzy"] * item.fuzzy + ([f"max-length:{segment.max_length}"] if segment.max_length else [])
@@ -242,7 +250,8 @@ def _made_anew(export: Export) -> Iterator[str]:
 
 
 def _quoted(text: str) -> str:
-    return f'"{text.translate(_ESCAPED)}"\n'
+    plain = text.isprintable() and '"' not in text and "\\" not in text  # translating is slow beyond ASCII
+    return f'"{text if plain else text.translate(_ESCAPED)}"\n'
 
 
 FORMAT = Format("po", "gettext PO", (".po", ".pot"), sniff, read, write, "software", lambda head: True)

@@ -4,6 +4,7 @@ All but the translations have names that start with a dot. So among other input 
 """
 
 import dataclasses
+import io
 import shutil
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,7 +13,6 @@ from pathlib import Path
 
 import msgspec
 
-from mqmkit.core import limits
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Mode, Notify, Unfinished
 from mqmkit.core.profile_xml import profile_to_xml
@@ -22,6 +22,7 @@ from mqmkit.formats import jsonl
 from mqmkit.formats.base import Delivery, Export, Format, InputFile, ReadOptions
 from mqmkit.formats.text import head_of
 from mqmkit.formats.unpacking import refusing_damage
+from mqmkit.formats.workbook import limit_passed
 
 FORMAT_VERSION = 1
 FORMAT = Format("mqm", "mqmkit project file", (".mqm",))
@@ -50,19 +51,21 @@ def write(export: Export, parts: Mapping[str, Iterable[object]], path: Path) -> 
     originals = [(own.name, own.format) for own in export.originals]
     manifest = _Manifest(FORMAT_VERSION, f"mqmkit {VERSION}", export.mode, export.unfinished, originals, list(parts))
     encode = msgspec.json.Encoder().encode
-    jsonl.write(export, lines := path.with_name(f"{path.name}.part"))
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive:
+
+        def add(name: str, lines: Iterable[bytes]) -> None:
+            with io.BufferedWriter(archive.open(name, "w", force_zip64=True), 1 << 18) as stream:
+                stream.writelines(lines)
+
         archive.writestr(_MANIFEST, encode(manifest))
         archive.writestr(_PROFILE, profile_to_xml(export.profile))
-        archive.write(lines, _TRANSLATIONS)
+        add(_TRANSLATIONS, jsonl.lines(export))
         for number, original in enumerate(export.originals):
             archive.write(original.fetch(), f".mqmkit/originals/{number}")
         for name, records in parts.items():
-            with archive.open(f".mqmkit/{name}.jsonl", "w", force_zip64=True) as stream:
-                stream.writelines(encode(record) + b"\n" for record in records)
-        if sum(member.file_size for member in archive.infolist()) > limits.FILE_BYTES:
-            raise InputError(f"{export.name} is over a project file's limit of 1 GB unpacked; use `mqmkit backup`")
-    lines.unlink()
+            add(f".mqmkit/{name}.jsonl", (encode(record) + b"\n" for record in records))
+        if limit := limit_passed(archive):
+            raise InputError(f"{export.name} is over a project file's limit of {limit:,} bytes; use `mqmkit backup`")
 
 
 @contextmanager
@@ -75,8 +78,8 @@ def opened(path: Path, options: ReadOptions, notify: Notify) -> Iterator[Deliver
 
 
 def _unpacked(archive: zipfile.ZipFile, name: str, scratch: Path, options: ReadOptions, notify: Notify) -> Delivery:
-    if sum(member.file_size for member in archive.infolist()) > limits.FILE_BYTES:
-        raise InputError(f"{name}: unpacks to more than the limit of {limits.FILE_BYTES:,} bytes; get a new copy")
+    if limit := limit_passed(archive):
+        raise InputError(f"{name}: unpacks to more than the limit of {limit:,} bytes; get a new copy")
     if (version := msgspec.json.decode(text := archive.read(_MANIFEST), type=_Version).format) > FORMAT_VERSION:
         raise InputError(f"{name} is of format {version}, from a newer mqmkit; upgrade mqmkit to open it")
     manifest = msgspec.json.decode(text, type=_Manifest)
@@ -99,6 +102,7 @@ def _unpacked(archive: zipfile.ZipFile, name: str, scratch: Path, options: ReadO
         list(files.values()),
         jsonl.read(lines, dataclasses.replace(options, encoding="utf-8"), notify),
         InputFile(f"{name}, its profile", copied(_PROFILE)),
+        marker_layers=jsonl.describe(lines).marker_layers,
         mode=manifest.mode,
         unfinished=manifest.unfinished,
         parts={part: InputFile(f"{name}, its {part}", copied(f".mqmkit/{part}.jsonl")) for part in manifest.parts},

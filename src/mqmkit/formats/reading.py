@@ -15,11 +15,12 @@ class Ids:
     """Gives ids within one file. A `column` is whatever tells one system's text in one language from another's."""
 
     def __init__(self) -> None:
-        self._met: dict[Hashable, int] = {}
-        self._numbers: dict[Hashable, int] = {}
+        self._met: dict[int, int] = {}  # by hash, as is the next: they last for the whole file
+        self._numbers: dict[int, int] = {}
 
     def _count(self, key: Hashable) -> int:
-        count = self._met[key] = self._met.get(key, 0) + 1
+        own = hash(key)
+        count = self._met[own] = self._met.get(own, 0) + 1
         return count
 
     def unique(self, given: str, column: Hashable = None) -> str:
@@ -30,7 +31,7 @@ class Ids:
     def by_source(self, doc: str, source: str | None, column: Hashable) -> str:
         """A running number, which the translations of one source text share across columns."""
         text = hash((doc, source))
-        return str(self._numbers.setdefault((text, self._count((text, column))), len(self._numbers) + 1))
+        return str(self._numbers.setdefault(hash((text, self._count((text, column)))), len(self._numbers) + 1))
 
 
 def chosen_languages(present: Iterable[str], wanted: str, where: str) -> dict[str, str]:

@@ -11,6 +11,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -58,12 +59,16 @@ def packed(export: Export) -> Iterator[str]:
     """The cells of the hidden sheet. References, notes and corrections, which no sheet shows, are left out."""
     header = _Header(export.name, profile_to_xml(export.profile), export.mode, export.unfinished, tuple(export.layers))
     encode, packer = msgspec.json.Encoder().encode, zlib.compressobj(1)
-    parts = [packer.compress(encode(header) + b"\n")]
+    waiting, step = packer.compress(encode(header) + b"\n"), _CELL // 4 * 3  # the bytes that fill a cell
     for item in export.translations():
-        shown = replace(item, segment=replace(item.segment, reference=None, note=""), correction=None)
-        parts.append(packer.compress(encode(shown) + b"\n"))
-    text = base64.b64encode(b"".join([*parts, packer.flush()])).decode()
-    return (_LEAD + text[start : start + _CELL] for start in range(0, len(text), _CELL))
+        if item.segment.reference is not None or item.segment.note or item.correction is not None:
+            item = replace(item, segment=replace(item.segment, reference=None, note=""), correction=None)
+        waiting += packer.compress(encode(item) + b"\n")
+        while len(waiting) >= step:
+            yield _LEAD + base64.b64encode(waiting[:step]).decode()
+            waiting = waiting[step:]
+    waiting += packer.flush()
+    yield from (_LEAD + base64.b64encode(waiting[at : at + step]).decode() for at in range(0, len(waiting), step))
 
 
 def is_scorecard(path: Path) -> bool:
@@ -105,7 +110,8 @@ def _decided(file: InputFile, notify: Notify) -> Iterator[Translation]:
     counts: Counter[str] = Counter()
     by_marker: dict[str, bool] = {}
     for item, responses in _answered(file, header, items, notify):
-        counts.update("open" if not own.decision else own.decision for own in responses)
+        for own in responses:
+            counts[own.decision or "open"] += 1
         decisions = {(own.layer, own.issue): own.decision for own in responses}
         ratings = [_applied(rating, decisions) for rating in item.ratings] if decisions else item.ratings
         for rating in ratings:
@@ -143,16 +149,17 @@ def _unpacked(file: InputFile) -> tuple[_Header, Iterator[Translation]]:
         f"{file.name}: its hidden sheet was changed; copy the answers into the workbook as it was sent"
     )
     try:
-        rows = [row for _, own in workbook.sheets(file, words.DATA_SHEET, lambda message: None) for row in own]
+        sheets = workbook.sheets(file, words.DATA_SHEET, lambda message: None)
     except InputError as error:
         raise (damaged if words.DATA_SHEET in str(error) else error) from None
 
     def lines() -> Iterator[bytes]:
         unpacker, size, rest = zlib.decompressobj(), 0, b""
-        for _, cells in rows:
+        limit = limits.unpacked_bytes(file.path.stat().st_size)
+        for _, cells in (row for _, rows in sheets for row in rows):
             text = unpacker.decompress(base64.b64decode(cells[0].removeprefix(_LEAD), validate=True))
-            if (size := size + len(text)) > limits.FILE_BYTES or len(rest) > 1 << 26:
-                raise InputError(f"{file.name}: unpacks to more than the limit of {limits.FILE_BYTES:,} bytes")
+            if (size := size + len(text)) > limit or len(rest) > 1 << 26:
+                raise InputError(f"{file.name}: unpacks to more than the limit of {limit:,} bytes")
             *whole, rest = (rest + text).split(b"\n")
             yield from whole
         if not unpacker.eof:
@@ -206,20 +213,25 @@ def _answers(file: InputFile, decisions: list[str]) -> dict[str, _Answer]:
     """By id, from every sheet with the columns for them: a vendor may rename the sheet, or copy rows to another."""
     answers: dict[str, _Answer] = {}
     found = False
-    for sheet, rows in workbook.sheets(file, None, lambda message: None):
+    unanswered = lru_cache(maxsize=4096)(lambda type, severity: _Answer("", type, severity, "", "", ""))
+    for sheet, rows in workbook.each_sheet(file, None, lambda message: None):
         if not (places := _places(rows, f"{file.name}, sheet {sheet}")):
+            del rows  # before the next sheet is loaded
             continue
         found = True
         for number, cells in rows:
+            name, type, severity, response, comment, decision = ["" if at < 0 else cells[at].strip() for at in places]
+            if not (response or comment or decision):
+                answers.setdefault(name.casefold(), unanswered(type, severity))
+                continue
             row = f"sheet {sheet}, row {number}"
-            name, type, severity, response, comment, decision = ("" if at < 0 else cells[at].strip() for at in places)
             if decision and decision.lower() not in decisions:
                 raise InputError(f"{file.name}, {row}: {decision!r} is no decision; write {', '.join(decisions)}")
             response = response.lower() if response.lower() in (words.AGREE, words.DISAGREE) else response
             said = (response, comment, decision.lower())
             earlier = answers.get(name.casefold())
             if earlier and (before := (earlier.response, earlier.comment, earlier.decision)) != ("", "", ""):
-                if any(said) and said != before:
+                if said != before:
                     raise InputError(f"{file.name}: {earlier.row} and {row} answer {name} differently; delete one")
                 continue
             answers[name.casefold()] = _Answer(row, type, severity, *said)

@@ -3,17 +3,20 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import MAIN, Issue, Notify, Rating, Side, Span, Translation
 from mqmkit.core.profile_xml import DEFAULT_PROFILE
-from mqmkit.core.segments import SegmentKey, by_segment
+from mqmkit.core.segments import by_segment
 from mqmkit.core.spans import joined, with_spans
+from mqmkit.core.spool import Spool, spooled
 from mqmkit.formats import delimited, tables
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
 from mqmkit.formats.columns import SYSTEM_SUFFIX, find_table, is_heading
@@ -123,17 +126,44 @@ def _issue(values: dict[str, str], side: Side) -> Issue:
 
 def write(export: Export, path: Path) -> None:
     losses = Losses(export, "translate5 CSV", {"marks", "references"}, DEFAULT_PROFILE)
-    rows: dict[SegmentKey, dict[tuple[str, str], Translation]] = {}
-    for key, item in by_segment(export.translations()):
-        rows.setdefault(key, {})[item.system, item.target_lang] = item
-    columns = list(dict.fromkeys(column for row in rows.values() for column in row))
-    segments = [next(iter(row.values())).segment for row in rows.values()]
-    has_source = any(segment.source is not None for segment in segments)
-    has_reference = any(segment.reference is not None for segment in segments)
+    with spooled() as spool:
+        _write(export, path, losses, _gathered(export.translations(), spool))
+
+
+class _Rows(NamedTuple):
+    each: Iterator[dict[tuple[str, str], Translation]]  # by column
+    columns: list[tuple[str, str]]  # each one's system and language
+    has_source: bool
+    has_reference: bool
+    documents: set[str]
+    uses: Counter[int]  # of each id, by its hash
+
+
+def _gathered(items: Iterable[Translation], spool: Spool) -> _Rows:
+    """The translations of one row may lie anywhere in the project."""
+    numbers: dict[int, int] = {}  # of the rows, by hash
+    starts: dict[tuple[str, str], tuple[int, int]] = {}  # where each column is first used: the row, and the turn
+    has_source = has_reference = False
+    documents, uses = set(), Counter[int]()
+    encode, decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Translation).decode
+    for key, item in by_segment(items):
+        if (own := hash(key)) not in numbers:
+            numbers[own] = len(numbers)
+            has_source |= item.segment.source is not None
+            has_reference |= item.segment.reference is not None
+            documents.add(item.segment.doc)
+            uses[hash(item.segment.id)] += key[2] == 1
+        column, start = (item.system, item.target_lang), (numbers[own], spool.add(own, encode(item)))
+        starts[column] = min(start, starts.get(column, start))
+    rows = ({(item.system, item.target_lang): item for item in map(decode, row)} for row in spool.groups())
+    return _Rows(rows, sorted(starts, key=starts.__getitem__), has_source, has_reference, documents, uses)
+
+
+def _write(export: Export, path: Path, losses: Losses, rows: _Rows) -> None:
+    columns, has_source, has_reference = rows.columns, rows.has_source, rows.has_reference
     languages = {tag for _, tag in columns}
-    recurring = Counter(name for _, name, use in rows if use == 1)
     numbers = count(1)
-    losses.left_out["the names of documents"] = len({doc for doc, _, _ in rows} - {""})
+    losses.left_out["the names of documents"] = len(rows.documents - {""})
     losses.left_out["the name of the language"] = len(languages) == 1 and "" not in languages
 
     def issues_of(item: Translation) -> list[Issue]:
@@ -155,7 +185,7 @@ def write(export: Export, path: Path) -> None:
 
     with delimited.row_writer(path) as write_row:
         write_row(["id", *["source"] * has_source, *["reference"] * has_reference, *_headers(columns)])
-        for (doc, name, _), row in rows.items():
+        for row in rows.each:
             cells, on_source = [], []
             for column in columns:
                 issues = issues_of(row[column]) if column in row else []
@@ -169,9 +199,11 @@ def write(export: Export, path: Path) -> None:
                 cells.append(cell(row[column], "target", own) if column in row else "")
             first = next(iter(row.values()))
             texts = [cell(first, "source", on_source)] * has_source + [first.segment.reference or ""] * has_reference
-            write_row([f"{doc}:{name}" if recurring[name] > 1 else name, *texts, *cells])
-    for _ in losses.watch(item for row in rows.values() for item in row.values()):
-        pass
+            doc, name = first.segment.doc, first.segment.id
+            write_row([f"{doc}:{name}" if rows.uses[hash(name)] > 1 else name, *texts, *cells])
+            for item in row.values():
+                losses.count(item)
+    losses.tell()
 
 
 def _headers(columns: list[tuple[str, str]]) -> list[str]:

@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from mqmkit.core import limits
-from mqmkit.core.errors import InputError
+from mqmkit.core.errors import InputError, is_disk_full
 from mqmkit.formats.text import head_of
 from mqmkit.formats.workbook import is_workbook
 
@@ -89,6 +89,8 @@ class Unpacker:
                 with path.open("rb") as stream:
                     yield from self._opened(Found(name, name, self._copied(stream, name), named=True))
         except OSError as error:
+            if is_disk_full(error):
+                raise
             raise InputError(f"{error.filename or name}: {error.strerror or error}; check the file") from None
 
     def _folder(self, root: Path, name: str) -> Iterator[Found]:

@@ -1,8 +1,10 @@
 """The TSV files of WMT's MQM evaluations and of Google's Marot viewer: a row an error."""
 
 import re
+import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
@@ -14,8 +16,9 @@ from rapidfuzz import fuzz
 from mqmkit.core.errors import InputError
 from mqmkit.core.languages import normalise
 from mqmkit.core.model import DEFAULT_SYSTEM, MAIN, Issue, Notify, Rating, Record, Segment, Side, Span, Translation
-from mqmkit.core.segments import SegmentKey, by_segment
+from mqmkit.core.segments import by_segment
 from mqmkit.core.spans import carry, with_spans
+from mqmkit.core.spool import Spool, spooled
 from mqmkit.formats import delimited
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
 from mqmkit.formats.language_names import in_path, joined_pair, language_of
@@ -30,7 +33,6 @@ _REQUIRED = {"system", "rater", "source", "target", "category", "severity"}
 _SEVERITIES = {"noerror", "minor", "major", "critical", "neutral"}
 _NO_ERROR = {"no-error", "no_error", "no error", "noerror", "hotw-test"}  # the last is an attention check
 _MARK = re.compile("(</?v>)")
-_ONE_LINE = str.maketrans("\t\r\n", "   ")
 
 
 class _Evaluation(Record, frozen=True):
@@ -54,13 +56,28 @@ _METADATA = msgspec.json.Decoder(_Metadata)
 _NO_METADATA = _Metadata()
 
 
-class _Item(msgspec.Struct, gc=False):
-    """The rows of one translation, which may lie anywhere in the file."""
-
+class _Row(msgspec.Struct, array_like=True, gc=False):
+    line: int
+    place: int  # the segment's number, from 0
+    system: str
+    rater: str
+    source: str
     target: str
-    issues: dict[str, list[Issue]]  # by rater
-    machines: tuple[str, ...] = ()
-    correction: str | None = None
+    kind: str
+    severity: str
+    metadata: str
+
+
+class _Place(msgspec.Struct, gc=False):
+    """A segment, as its first row has it."""
+
+    doc: str
+    in_doc: str
+    overall: str
+    record: int  # that row's number in the spool
+
+
+_ROW = msgspec.msgpack.Decoder(_Row)
 
 
 def _column(cell: str) -> str:
@@ -86,8 +103,7 @@ def sniff(head: bytes) -> bool:
 
 
 def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
-    translations = _translations(file, options)
-    return in_language(lambda: translations, options.target_lang, file.name)
+    return in_language(lambda: _translations(file, options), options.target_lang, file.name)
 
 
 def _records(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, tuple[str, ...]]]:
@@ -111,35 +127,67 @@ def _records(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, tuple
         yield line, in_order(cells)
 
 
-def _translations(file: InputFile, options: ReadOptions) -> list[Translation]:
-    sources: dict[tuple[str, str, str], tuple[str, int]] = {}
-    items: dict[tuple[str, tuple[str, str, str]], _Item] = {}
+def _translations(file: InputFile, options: ReadOptions) -> Iterator[Translation]:
+    """The rows of one translation may lie anywhere in the file, so they wait in a spool."""
+    with spooled() as spool:
+        places, declared = _gathered(file, options, spool)
+        # Marot lets the overall id be a constant.
+        overall_ids = len({hash((own.doc, own.overall)) for own in places}) == len(places)
+        in_name = in_path(file.name)[:2] if in_path(file.name).source else joined_pair(file.name)
+        languages = cache(lambda doc: _languages(doc, declared) or in_name)
+        last = None
+        for records in spool.groups():
+            rows = list(map(_ROW.decode, records))
+            if (place := places[rows[0].place]) is not last:
+                first, last = _ROW.decode(spool.record(place.record)), place
+                name = (overall_ids and not place.overall.startswith("\n") and place.overall) or place.in_doc
+                source_lang, target_lang = languages(place.doc)
+                source = _unmarked(first.source)[0] or None
+                name = name or str(first.place + 1)
+                segment = Segment(name, source, place.doc, source_lang, file=file.name, line=first.line)
+            yield _translation(rows, segment, target_lang, place.overall.partition("\n")[0] or place.in_doc)
+
+
+def _gathered(file: InputFile, options: ReadOptions, spool: Spool) -> tuple[list[_Place], dict[str, _Evaluation]]:
+    """The segments, and the languages that documents declare."""
+    numbers: dict[int, int] = {}  # by hash
+    places: list[_Place] = []
     declared: dict[str, _Evaluation] = {}
+    encode = msgspec.msgpack.Encoder().encode
     for line, (system, doc, in_doc, overall, rater, source, target, kind, severity, extra) in _records(file, options):
-        (source, source_spans), (target, target_spans) = _unmarked(source), _unmarked(target)
-        kind, severity, rater = kind.strip(), severity.strip(), rater.strip()
-        # With no ids, the source tells the segments apart.
-        place = (
-            (doc.strip(), in_doc.strip(), overall.strip()) if in_doc or overall else (doc.strip(), "", f"\n{source}")
-        )
-        first_source, _ = sources.setdefault(place, (source, line))
-        if (item := items.get((system.strip(), place))) is None:
-            item = items[system.strip(), place] = _Item(target, {})
-        for text, first in ((source, first_source), (target, item.target)):
+        if in_doc or overall:
+            key = (doc.strip(), in_doc.strip(), overall.strip())
+        else:  # the source tells the segments apart
+            key = (doc.strip(), "", f"\n{hash(_unmarked(source)[0])}")
+        number = numbers.setdefault(hash(key), len(places))
+        row = _Row(line, number, system.strip(), rater.strip(), source, target, kind.strip(), severity.strip(), extra)
+        record = spool.add(hash((row.system, key)), encode(row))
+        if number == len(places):
+            places.append(_Place(sys.intern(key[0]), *key[1:], record))
+        if "evaluation" in extra and (evaluation := _metadata(extra).evaluation):
+            declared[key[0]] = evaluation
+    return places, declared
+
+
+def _translation(rows: Sequence[_Row], segment: Segment, language: str, name: str) -> Translation:
+    first_source, first_target = segment.source or "", _unmarked(rows[0].target)[0]
+    issues: dict[str, list[Issue]] = {}  # by rater
+    machines, correction = set(), None
+    for row in rows:
+        (source, source_spans), (target, target_spans) = _unmarked(row.source), _unmarked(row.target)
+        for text, first in ((source, first_source), (target, first_target)):
             if text != first and text.strip() != first.strip() and fuzz.ratio(text, first) < 80:
                 raise InputError(
-                    f"{file.name}, line {line}: an earlier row has another text for segment {overall or in_doc} of "
-                    f"{system}; give each segment an id of its own"
+                    f"{segment.file}, line {row.line}: an earlier row has another text for segment {name} of "
+                    f"{row.system}; give each segment an id of its own"
                 )
-        metadata = _metadata(extra)
-        if metadata.evaluation:
-            declared[place[0]] = metadata.evaluation
-        item.correction = item.correction if metadata.corrected_translation is None else metadata.corrected_translation
+        metadata, kind, severity, rater = _metadata(row.metadata), row.kind, row.severity, row.rater
+        correction = correction if metadata.corrected_translation is None else metadata.corrected_translation
         if not (rater or kind or severity):  # only carries the texts
             continue
-        issues = item.issues.setdefault(rater or MAIN, [])
+        own = issues.setdefault(rater or MAIN, [])
         if metadata.machine:
-            item.machines += (rater or MAIN,)
+            machines.add(rater or MAIN)
         if not (kind or severity) or kind.lower() in _NO_ERROR or severity.lower() in _NO_ERROR:
             continue
         side: Side = "source" if not target_spans and (source_spans or metadata.on_source) else "target"
@@ -153,38 +201,9 @@ def _translations(file: InputFile, options: ReadOptions) -> list[Translation]:
             author="" if rater == MAIN else rater,
         )
         issue = with_spans(issue, target_spans or source_spans)
-        issues.append(carry(issue, target, item.target) if side == "target" else carry(issue, source, first_source))
-    segments = _segments(file, sources, declared)
-    return [
-        Translation(
-            segments[place][0],
-            item.target,
-            system,
-            segments[place][1],
-            correction=item.correction,
-            ratings=tuple(
-                Rating(rater, "machine" if rater in item.machines else "reviewed", tuple(issues))
-                for rater, issues in item.issues.items()
-            ),
-        )
-        for (system, place), item in items.items()
-    ]
-
-
-def _segments(
-    file: InputFile, sources: dict[tuple[str, str, str], tuple[str, int]], declared: dict[str, _Evaluation]
-) -> dict[tuple[str, str, str], tuple[Segment, str]]:
-    """Each place's segment and target language. Marot lets the overall id be a constant."""
-    overall_ids = len({(doc, overall) for doc, _, overall in sources}) == len(sources)
-    in_name = in_path(file.name)[:2] if in_path(file.name).source else joined_pair(file.name)
-    languages = {doc: _languages(doc, declared) or in_name for doc in {place[0] for place in sources}}
-    segments = {}
-    for number, (place, (source, line)) in enumerate(sources.items(), 1):
-        doc, in_doc, overall = place
-        name = (overall_ids and not overall.startswith("\n") and overall) or in_doc or str(number)
-        source_lang, target_lang = languages[doc]
-        segments[place] = Segment(name, source or None, doc, source_lang, file=file.name, line=line), target_lang
-    return segments
+        own.append(carry(issue, target, first_target) if side == "target" else carry(issue, source, first_source))
+    ratings = [Rating(by, "machine" if by in machines else "reviewed", tuple(own)) for by, own in issues.items()]
+    return Translation(segment, first_target, rows[0].system, language, correction=correction, ratings=tuple(ratings))
 
 
 def _languages(doc: str, declared: dict[str, _Evaluation]) -> tuple[str, str] | None:
@@ -227,38 +246,50 @@ def _unmarked(cell: str) -> tuple[str, list[Span]]:
 
 def write(export: Export, path: Path) -> None:
     losses = Losses(export, "WMT TSV", {"marks", "corrections", "suggested fixes", "probabilities"}, "wmt")
-    pairs = {(item.segment.source_lang, item.target_lang) for item in export.translations()}
-    numbers: dict[SegmentKey, int] = {}
+    pairs = ((item.segment.source_lang, item.target_lang) for item in export.translations())
+    first = next(pairs, None)
+    several = any(pair != first for pair in pairs)
+    numbers: dict[int, int] = {}  # of the segments in their documents, by hash
     sizes: Counter[str] = Counter()
     with path.open("w", encoding="utf-8", newline="\n") as stream:
         stream.write("\t".join(_HEADER) + "\n")
         for (_, _, use), item in by_segment(losses.watch(export.translations())):
             segment = item.segment
             # Marot keeps one text for a document, segment and system, so each language needs documents of its own.
-            suffix = f":{segment.source_lang or 'und'}-{item.target_lang or 'und'}" if len(pairs) > 1 else ""
+            suffix = f":{segment.source_lang or 'und'}-{item.target_lang or 'und'}" if several else ""
             doc = segment.doc.removesuffix(suffix) + suffix
-            evaluation = None if sizes[doc] else _Evaluation(segment.source_lang, item.target_lang)
-            if (key := (doc, segment.id, use)) not in numbers:
+            evaluation = None if doc in sizes else _Evaluation(segment.source_lang, item.target_lang)
+            if (key := hash((doc, segment.id, use))) not in numbers:
                 sizes[doc] += 1
                 numbers[key] = sizes[doc]
-            if any(_storable(text) != text for text in (item.target, item.text("source"))):
+            source, target = _storable(segment.source or ""), _storable(item.target)
+            if source != (segment.source or "") or target != item.target:
                 losses.changed["translations in which a tab, a line break or <v> was replaced"] += 1
             for rater, issue, machine in _rows(item):
-                metadata = _Metadata(None, item.correction, evaluation, machine)
-                verdict = ["No-error" if rater else ""] * 2
-                if issue:
-                    on_source = issue.side == "source" and not issue.spans
-                    metadata = replace(
-                        metadata, note=issue.comment or None, suggestion=issue.suggestion, on_source=on_source
-                    )
-                    if issue.probability < 100:
-                        metadata = replace(metadata, probability=issue.probability)
-                    verdict = [issue.type, (issue.severity or "").capitalize()]
-                cells = [item.system or DEFAULT_SYSTEM, doc, str(numbers[key]), segment.id, rater]
-                cells += [_marked(item, "source", issue), _marked(item, "target", issue), *verdict]
-                cells.append(msgspec.json.encode(metadata).decode())
-                stream.write("\t".join(cell.translate(_ONE_LINE) for cell in cells) + "\n")
+                verdict = (
+                    (issue.type, (issue.severity or "").capitalize()) if issue else ("No-error" * bool(rater),) * 2
+                )
+                tags: dict[Side, list[tuple[int, str]]] = {issue.side: _tags(issue)} if issue else {}
+                cells = (
+                    *(item.system or DEFAULT_SYSTEM, doc, str(numbers[key]), segment.id, rater),
+                    spelled(source, segment.codes, tags.get("source", ())),
+                    spelled(target, item.codes, tags.get("target", ())),
+                    *verdict,
+                    msgspec.json.encode(_about(issue, _Metadata(None, item.correction, evaluation, machine))).decode(),
+                )
+                line = "\t".join(cells)
+                if line.count("\t") >= len(cells) or "\n" in line or "\r" in line:
+                    line = "\t".join(map(_one_line, cells))
+                stream.write(line + "\n")
                 evaluation = None
+
+
+def _about(issue: Issue | None, metadata: _Metadata) -> _Metadata:
+    if not issue:
+        return metadata
+    on_source = issue.side == "source" and not issue.spans
+    metadata = replace(metadata, note=issue.comment or None, suggestion=issue.suggestion, on_source=on_source)
+    return replace(metadata, probability=issue.probability) if issue.probability < 100 else metadata
 
 
 def _rows(item: Translation) -> list[tuple[str, Issue | None, bool]]:
@@ -271,15 +302,17 @@ def _rows(item: Translation) -> list[tuple[str, Issue | None, bool]]:
     return rows or [("", None, False)]
 
 
+def _one_line(text: str) -> str:
+    return text.replace("\t", " ").replace("\r", " ").replace("\n", " ")
+
+
 def _storable(text: str) -> str:
     """As long as the text, so that offsets hold."""
-    return text.translate(_ONE_LINE).replace("<v>", "‹v›").replace("</v>", "‹/v›")
+    return _one_line(text).replace("<v>", "‹v›").replace("</v>", "‹/v›")
 
 
-def _marked(item: Translation, side: Side, issue: Issue | None) -> str:
-    spans = sorted(issue.spans) if issue and issue.side == side else []
-    tags = [tag for start, end in spans for tag in ((start, "<v>"), (end, "</v>"))]
-    return spelled(_storable(item.text(side)), item.codes_of(side), tags)
+def _tags(issue: Issue) -> list[tuple[int, str]]:
+    return [tag for start, end in sorted(issue.spans) for tag in ((start, "<v>"), (end, "</v>"))]
 
 
 FORMAT = Format("wmt", "WMT TSV", (".wmt.tsv", ".mqm.tsv"), sniff, read, write, profile="wmt")

@@ -5,6 +5,8 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from mqmkit.core import limits
@@ -25,6 +27,12 @@ _FAR_CELL = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
 def is_workbook(members: list[str]) -> bool:
     """Tells a spreadsheet from other zips."""
     return "xl/workbook.xml" in members or "xl/workbook.bin" in members or {"mimetype", "content.xml"} <= set(members)
+
+
+def limit_passed(archive: zipfile.ZipFile) -> int:
+    """The most bytes that a workbook or a project file of this size may unpack to, if it has more; else 0."""
+    limit = limits.unpacked_bytes(Path(archive.filename or "").stat().st_size)
+    return limit if sum(member.file_size for member in archive.infolist()) > limit else 0
 
 
 def sniff(head: bytes) -> bool:
@@ -54,10 +62,16 @@ def _translations(file: InputFile, options: ReadOptions, notify: Notify) -> Iter
 
 def sheets(file: InputFile, wanted: str | None, notify: Notify) -> list[tuple[str, Iterator[Row]]]:
     """The sheet that is named (or numbered), else all that are visible and not empty, each with its rows."""
+    return list(each_sheet(file, wanted, notify))
+
+
+def each_sheet(file: InputFile, wanted: str | None, notify: Notify) -> Iterator[tuple[str, Iterator[Row]]]:
+    """As `sheets`, but each is loaded only when its turn comes."""
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        _check_size(file)
+        state = file.path.stat()
+        _check_size(InputFile(file.name, file.path), (state.st_size, state.st_mtime_ns, state.st_ino))
         with file.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
             about = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             names = [sheet.name for sheet in about]
@@ -70,21 +84,24 @@ def sheets(file: InputFile, wanted: str | None, notify: Notify) -> list[tuple[st
                 chosen = [sheet.name for sheet in about if sheet.visible == SheetVisibleEnum.Visible]
                 if hidden := [name for name in names if name not in chosen]:
                     notify(f"{file.name}: passed over hidden sheets: {first_few(hidden)}; --sheet reads one")
-            loaded = [(name, book.get_sheet_by_name(name, load_merged_cells=False)) for name in chosen]
-            return [(name, _rows(sheet)) for name, sheet in loaded if sheet.height]
+            for name in chosen:
+                if (loaded := book.get_sheet_by_name(name, load_merged_cells=False)).height:
+                    yield name, _rows(loaded)
+                del loaded
     except PasswordError:
         raise InputError(f"{file.name}: the workbook has a password; save a copy without one") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise InputError(f"{file.name}: not a readable workbook ({error}); open it and save it as .xlsx") from None
 
 
-def _check_size(file: InputFile) -> None:
+@lru_cache(maxsize=1)  # a scorecard is opened three times
+def _check_size(file: InputFile, version: object) -> None:
     """Refuse what would fill the memory before the library, which cannot be stopped, starts on it."""
     if not zipfile.is_zipfile(file.path):
         return
     with zipfile.ZipFile(file.path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.FILE_BYTES:
-            raise InputError(f"{file.name}: unpacks to more than {limits.FILE_BYTES:,} bytes; split the workbook")
+        if limit := limit_passed(archive):
+            raise InputError(f"{file.name}: unpacks to more than {limit:,} bytes; split the workbook")
         for member in archive.infolist():
             last_column, last_row, repeated = b"Z", 0, 0
             with archive.open(member) as stream:  # reading it all also proves the stated size
@@ -126,9 +143,8 @@ def _repeats(element: bytes) -> int:
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
-    top, left = sheet.start
-    margin = [""] * left
-    for number, values in enumerate(sheet.to_python(), top + 1):
+    margin = [""] * sheet.start[1]
+    for number, values in enumerate(sheet.iter_rows(), 1):
         cells = [value if type(value) is str else _text(value) for value in values]
         if any(map(str.strip, cells)):
             yield number, margin + cells

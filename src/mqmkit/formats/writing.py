@@ -8,8 +8,10 @@ from mqmkit.formats.base import Export
 from mqmkit.formats.reading import counted
 
 
-def spelled(text: str, codes: Sequence[Code] = (), tags: Iterable[tuple[int, str]] = ()) -> str:
+def spelled(text: str, codes: Sequence[Code] = (), tags: Sequence[tuple[int, str]] = ()) -> str:
     """The text with each tag put in at its offset (in the given order at one offset), and its codes written out."""
+    if not tags and CODE not in text:
+        return text
     pieces, done = [], 0
     remaining = iter(codes)
     for offset, tag in [*sorted(tags, key=lambda placed: placed[0]), (len(text), "")]:
@@ -26,19 +28,20 @@ def spelled(text: str, codes: Sequence[Code] = (), tags: Iterable[tuple[int, str
 def features(item: Translation) -> Iterator[str]:
     """What a translation has that a format may be unable to hold, in the words that the user is told."""
     segment = item.segment
-    issues = [issue for rating in item.ratings for issue in rating.issues]
-    present = {
-        "references": segment.reference is not None,
-        "notes": segment.note,
-        "keys": segment.key,
-        "length limits": segment.max_length is not None,
-        "the fuzzy state": item.fuzzy,
-        "the locked or excluded state": item.locked or item.excluded,
-        "match rates": item.match_rate is not None,
-        "corrections": item.correction is not None,
-    }
-    yield from (name for name, there in present.items() if there)
-    for issue in issues:
+    present = (
+        ("references", segment.reference is not None),
+        ("notes", segment.note),
+        ("keys", segment.key),
+        ("length limits", segment.max_length is not None),
+        ("the fuzzy state", item.fuzzy),
+        ("the locked or excluded state", item.locked or item.excluded),
+        ("match rates", item.match_rate is not None),
+        ("corrections", item.correction is not None),
+    )
+    for name, there in present:
+        if there:
+            yield name
+    for issue in [issue for rating in item.ratings for issue in rating.issues]:
         if issue.false_positive:
             yield "false positives"
             continue
@@ -64,12 +67,18 @@ class Losses:
 
     def watch(self, items: Iterable[Translation]) -> Iterator[Translation]:
         for item in items:
-            for feature in features(item):
-                if feature not in self._holds:
-                    self.left_out[feature] += 1
-            if item.codes or item.segment.codes:
-                self.changed["translations whose inline codes became text"] += 1
+            self.count(item)
             yield item
+        self.tell()
+
+    def count(self, item: Translation) -> None:
+        for feature in features(item):
+            if feature not in self._holds:
+                self.left_out[feature] += 1
+        if item.codes or item.segment.codes:
+            self.changed["translations whose inline codes became text"] += 1
+
+    def tell(self) -> None:
         parts = [f"left out {counted(self.left_out)}"] if +self.left_out else []
         parts += [f"there are {counted(self.changed)}"] if +self.changed else []
         if parts:

@@ -1,11 +1,11 @@
 """What a report is made from, and what a kind of report is."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from mqmkit.analysis.gate import Gate
+from mqmkit.analysis.gate import Finding
 from mqmkit.analysis.redelivery import Redelivery
 from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.model import Issue, Notify, Translation, Unfinished
@@ -40,6 +40,14 @@ class Entry(NamedTuple):
     marks: Sequence[Mark]  # errors and kudos; no false positives
 
 
+class Findings(NamedTuple):
+    """What a CI server is told."""
+
+    each: Iterable[Finding]  # can be gone through once
+    paths: Mapping[str, str]  # of the files that were looked at; whole only after that
+    by_verdict: bool  # a failing verdict fails the build
+
+
 @dataclass(frozen=True)
 class Report:
     name: str
@@ -47,11 +55,11 @@ class Report:
     profile: Profile
     card: Scorecard
     entries: Callable[[], Iterator[Entry]]  # in input order
-    gate: Callable[[], Gate]
+    findings: Callable[[], Findings]
     packed: Callable[[], Iterable[str]]  # the cells from which a workbook can be imported again
     notify: Notify
+    redelivery: Callable[[int | None], Redelivery | None]  # with so many errors of each outcome; None: with all
     blocks: Sequence[Block] = ()
-    redelivery: Redelivery | None = None
 
 
 class Kind(NamedTuple):

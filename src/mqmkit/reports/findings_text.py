@@ -1,8 +1,8 @@
 """A finding and the gate's decision in words, for the terminal and for CI servers."""
 
-from mqmkit.analysis.gate import Finding, Gate
+from mqmkit.analysis.gate import VERDICT, Finding, Gate
 from mqmkit.core.phrases import plural
-from mqmkit.reports.highlights import quoted, runs
+from mqmkit.reports.highlights import around, quoted
 from mqmkit.reports.terminal import styled, visible
 
 _LISTED = 50
@@ -29,8 +29,8 @@ def details(finding: Finding) -> str:
     """The reason, then both texts with ⟦brackets⟧ around the faulty words."""
     lines = [reason(finding)]
     for side in ("source", "target"):
-        own = runs(finding.translation, side, [finding.issue], 200)
-        marked = "".join(f"⟦{run.text}⟧" if run.over else run.text for run in own).replace("⟧⟦", "")
+        pieces = around(finding.translation, side, finding.issue, 200)
+        marked = "".join([f"⟦{text}⟧" if faulty else text for faulty, text in pieces])
         lines.append(f"{side}: {marked}")
     return "\n".join(map(visible, lines))
 
@@ -55,7 +55,17 @@ def gate_text(gate: Gate, exit_code: int, colour: bool) -> str:
         lines.append(f"No longer found: {plural(gate.gone, 'known finding')}; --update-baseline drops them.")
     word, style = {0: ("PASS", "green"), 1: ("FAIL", "red")}.get(exit_code, ("INCOMPLETE", "yellow"))
     lines.append(f"Gate: {styled(word, style, colour)} {visible(f'({counts(gate)}; {criteria(gate)})')}")
+    if (gate.verdict, exit_code) in (("fail", 0), ("pass", 1)):
+        lines.append(_unlike_the_verdict(gate))
     return "\n".join(lines)
+
+
+def _unlike_the_verdict(gate: Gate) -> str:
+    """Why one of the two passes and the other fails."""
+    judged = "scores every finding" + (", the known ones too" if gate.baseline else "")
+    which = "any new finding" if gate.baseline else "any finding"
+    which += " that --fail-on names" if set(gate.fail_on) - {VERDICT} else " that costs points"
+    return f"The gate gives the exit code: it fails on {which}. The verdict above {judged}, and is for information."
 
 
 def gate_json(gate: Gate) -> dict[str, object]:

@@ -1,30 +1,46 @@
 """Findings as the workflow commands that GitHub Actions shows beside a pull request's lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from mqmkit.analysis.gate import Gate
+from mqmkit.analysis.gate import Finding, Gate
 from mqmkit.core.profile import Profile
+from mqmkit.core.spool import spooled
 from mqmkit.reports.base import Report
 from mqmkit.reports.findings_text import details, title
 from mqmkit.reports.terminal import visible
 
-_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
-_PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
+_COMMANDS = {"failing": "error", "tolerated": "warning"}
 
 
 def annotations(gate: Gate, profile: Profile) -> Iterator[str]:
-    """The worst come first: GitHub shows only ten errors and ten warnings of a step."""
-    ranks = {name: rank for rank, name in enumerate(profile.severities)}
-    for command, findings in (("error", gate.having("failing")), ("warning", gate.having("tolerated"))):
-        for finding in sorted(findings, key=lambda own: -ranks.get(own.issue.severity or "", 0)):
-            segment = finding.translation.segment
-            where = "" if segment.line else f"segment {segment.id}: "
-            values = {"file": finding.path, "line": str(segment.line or ""), "title": where + title(finding)}
-            properties = (f"{name}={visible(value).translate(_PROPERTY)}" for name, value in values.items() if value)
-            yield f"::{command} {','.join(properties)}::{details(finding).translate(_DATA)}"
+    return (line.decode().removesuffix("\n") for line in _lines(gate.findings, profile))
 
 
 def write(report: Report, path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as stream:
-        stream.writelines(line + "\n" for line in annotations(report.gate(), report.profile))
+    with path.open("wb") as stream:
+        stream.writelines(_lines(report.findings().each, report.profile))
+
+
+def _lines(findings: Iterable[Finding], profile: Profile) -> Iterator[bytes]:
+    """The worst come first: GitHub shows only ten errors and ten warnings of a step."""
+    ranks = {name: rank for rank, name in enumerate(profile.severities)}
+    with spooled() as spool:
+        for finding in findings:
+            if command := _COMMANDS.get(finding.status):
+                segment = finding.translation.segment
+                where = "" if segment.line else f"segment {segment.id}: "
+                values = {"file": finding.path, "line": str(segment.line or ""), "title": where + title(finding)}
+                properties = ",".join([f"{name}={_property(value)}" for name, value in values.items() if value])
+                line = f"::{command} {properties}::{_data(details(finding))}\n"
+                spool.add((command, -ranks.get(finding.issue.severity or "", 0)), line.encode())
+        for lines in spool.groups(sort=True):
+            yield from lines
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(visible(text)).replace(":", "%3A").replace(",", "%2C")

@@ -1,7 +1,7 @@
 """A text as runs to highlight, with its inline codes spelled out."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from mqmkit.core.model import CODE, Code, Issue, Side, Translation
@@ -55,6 +55,17 @@ def _with_codes(piece: str, labels: Iterator[str], over: tuple[int, ...]) -> Ite
             yield Run(next(labels, CODE), over, (), True)
         if part:
             yield Run(part, over)
+
+
+def around(translation: Translation, side: Side, issue: Issue, reach: int) -> list[tuple[bool, str]]:
+    """A text's pieces, each with whether one issue covers it."""
+    text, spans = translation.text(side), issue.spans if issue.side == side else ()
+    if len(spans) < 2 and len(text) <= 3 * reach and CODE not in text:  # most: nothing to cut or to spell out
+        start, end = spans[0] if spans else (0, 0)
+        pieces = (False, text[:start]), (True, text[start:end] or CARET * len(spans)), (False, text[end:])
+        return [piece for piece in pieces if piece[1]]
+    grouped = groupby(runs(translation, side, [issue], reach), lambda run: bool(run.over))
+    return [(covered, "".join(run.text for run in same)) for covered, same in grouped]
 
 
 def plain(translation: Translation, side: Side) -> str:

@@ -1,72 +1,99 @@
 """Findings as JUnit XML: a suite a file, and a test case for each finding that the baseline does not list."""
 
-from collections import Counter
-from collections.abc import Sequence
+import html
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from lxml import etree
-
-from mqmkit.analysis.gate import VERDICT, Finding, Gate
+from mqmkit.analysis.gate import VERDICT, Finding
 from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.phrases import plural
+from mqmkit.core.spool import spooled
 from mqmkit.reports.base import Report
 from mqmkit.reports.findings_text import details, place, reason, title
 from mqmkit.reports.terminal import points, visible
 
-_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+_COUNTED = ("tests", "failures", "errors", "skipped")
 
 
 def write(report: Report, path: Path) -> None:
-    gate = report.gate()
-    root = etree.Element("testsuites", name=_safe(f"mqmkit {report.name}"))
-    _scores(_element(root, "testsuite", name="scores"), report.card, gate)
-    by_file: dict[str, list[Finding]] = {name: [] for name in sorted(gate.paths.values())}
-    for finding in gate.findings:
-        if finding.status != "known":
-            by_file[finding.path].append(finding)
-    for name, findings in by_file.items():
-        _findings(_element(root, "testsuite", name=name or report.name), name or report.name, findings)
-    for element in (root, *root):
-        for attribute, tag in _COUNTED.items():
-            element.set(attribute, str(sum(1 for _ in element.iter(tag))))
-    with path.open("wb") as stream:
-        etree.ElementTree(root).write(stream, encoding="utf-8", xml_declaration=True, pretty_print=True)
+    """A suite starts with its counts, so the cases wait in a spool."""
+    found = report.findings()
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by file
+    names: dict[int, int] = {}
+    with spooled() as spool, path.open("wb") as stream:
+        for finding in found.each:
+            if finding.status != "known":
+                spool.add(finding.path, _finding(finding, finding.path or report.name, names).encode())
+                counts[finding.path]["tests"] += 1
+                counts[finding.path]["failures"] += finding.status == "failing"
+        for file in set(found.paths.values()) - counts.keys():
+            shown = file or report.name
+            spool.add(file, f"    <testcase{_named(classname=shown, name='no new findings', file=shown)}/>\n".encode())
+            counts[file]["tests"] = 1
+        scored: Counter[str] = Counter()
+        scores = list(_scores(report.card, found.by_verdict, scored))
+        root = _start("testsuites", f"mqmkit {report.name}", sum(counts.values(), scored))
+        stream.write(f"<?xml version='1.0' encoding='UTF-8'?>\n{root}".encode())
+        stream.writelines(_suite("scores", scored, scores))
+        for file, cases in zip(sorted(counts), spool.groups(sort=True), strict=True):
+            stream.writelines(_suite(file or report.name, counts[file], cases))
+        stream.write(b"</testsuites>\n")
 
 
-def _scores(suite: etree._Element, card: Scorecard, gate: Gate) -> None:
+def _start(tag: str, name: str, counts: Counter[str]) -> str:
+    return f"<{tag}{_named(name=name, **{what: str(counts[what]) for what in _COUNTED})}>\n"
+
+
+def _suite(name: str, counts: Counter[str], cases: Iterable[bytes]) -> Iterator[bytes]:
+    yield f"  {_start('testsuite', name, counts)}".encode()
+    yield from cases
+    yield b"  </testsuite>\n"
+
+
+def _scores(card: Scorecard, by_verdict: bool, counts: Counter[str]) -> Iterator[bytes]:
     for totals in card.systems:
-        case = _element(suite, "testcase", classname="scores", name=f"{totals.system} {totals.target_lang}".strip())
         figures = "no score" if totals.raw_score is None else f"score {totals.raw_score:.2f}"
         figures += f", {points(totals.penalty)} penalty points in {plural(totals.words, 'word')}"
         if totals.allowed_penalty is not None:
             figures += f", {points(totals.allowed_penalty)} allowed, {totals.critical:,} critical"
+        told = [f"<system-out>{_escaped(visible(f'{figures}; {card.signature}'))}</system-out>"]
+        counts["tests"] += 1
         if waiting := totals.unrated + totals.failed:
-            _element(case, "error", type="incomplete", message=f"{plural(waiting, 'translation')} unrated or failed")
-        elif totals.verdict == "fail" and (not gate.decides or VERDICT in gate.fail_on):
-            _element(case, "failure", type=VERDICT, message=figures)
-        _element(case, "system-out").text = _safe(f"{figures}; {card.signature}")
+            message = f"{plural(waiting, 'translation')} unrated or failed"
+            told.insert(0, f"<error{_named(type='incomplete', message=message)}/>")
+            counts["errors"] += 1
+        elif totals.verdict == "fail" and by_verdict:
+            told.insert(0, f"<failure{_named(type=VERDICT, message=figures)}/>")
+            counts["failures"] += 1
+        name = f"{totals.system} {totals.target_lang}".strip()
+        yield _case(_named(classname="scores", name=name), "\n      ".join(told)).encode()
 
 
-def _findings(suite: etree._Element, file: str, findings: Sequence[Finding]) -> None:
-    if not findings:
-        _element(suite, "testcase", classname=file, name="no new findings", file=file)
-    names: Counter[str] = Counter()  # servers drop a case whose name recurs
-    for finding in findings:
-        own = finding.translation
-        name = " ".join(filter(None, [own.target_lang, own.segment.key or own.segment.id, title(finding)]))
-        names[name] += 1
-        name += f" ({names[name]})" if names[name] > 1 else ""
-        case = _element(suite, "testcase", classname=file, name=name, file=file, line=str(own.segment.line or ""))
-        if finding.status == "failing":
-            told = _element(case, "failure", type=finding.issue.severity or "", message=reason(finding))
-        else:
-            told = _element(case, "system-out")
-        told.text = "\n".join(map(_safe, [place(finding), *details(finding).split("\n")]))
+def _finding(finding: Finding, file: str, names: dict[int, int]) -> str:
+    """`names` counts each file's names, by their hash: servers drop a case whose name recurs."""
+    own = finding.translation
+    name = " ".join(filter(None, [own.target_lang, own.segment.key or own.segment.id, title(finding)]))
+    key = hash((finding.path, name))
+    uses = names[key] = names.get(key, 0) + 1
+    name += f" ({uses})" if uses > 1 else ""
+    text = _escaped(f"{visible(place(finding))}\n{details(finding)}")
+    if finding.status == "failing":
+        told = f"<failure{_named(type=finding.issue.severity or '', message=reason(finding))}>{text}</failure>"
+    else:
+        told = f"<system-out>{text}</system-out>"
+    return _case(_named(classname=file, name=name, file=file, line=str(own.segment.line or "")), told)
 
 
-def _element(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
-    return etree.SubElement(parent, tag, {name: _safe(value) for name, value in attributes.items() if value})
+def _case(attributes: str, content: str) -> str:
+    return f"    <testcase{attributes}>\n      {content}\n    </testcase>\n"
 
 
-def _safe(text: str) -> str:
-    return visible(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
+def _named(**attributes: str) -> str:
+    quoted = [(name, _escaped(visible(value)).replace('"', "&quot;")) for name, value in attributes.items() if value]
+    return "".join([f' {name}="{value}"' for name, value in quoted])
+
+
+def _escaped(text: str) -> str:
+    """For a text whose control characters are already visible."""
+    return html.escape(text, quote=False).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")

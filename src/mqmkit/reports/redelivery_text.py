@@ -4,7 +4,7 @@ from mqmkit.analysis.redelivery import OUTCOMES, EarlierError, Redelivery
 from mqmkit.core.phrases import plural
 from mqmkit.reports.terminal import table, visible
 
-_LISTED = 30
+LISTED = 30
 
 
 def summary(own: Redelivery) -> list[str]:
@@ -13,7 +13,7 @@ def summary(own: Redelivery) -> list[str]:
     fates = f"{own.fixed:,} fixed, {own.still_there:,} still there, {own.unknown:,} cannot be told"
     return [
         f"Translations since {own.previous}: {translations}; {plural(own.reviews_kept, 'review')} kept.",
-        f"Of {plural(len(own.errors), 'error')} marked there: {fates}." if own.errors else "No error was marked there.",
+        f"Of {plural(own.marked, 'error')} marked there: {fates}." if own.marked else "No error was marked there.",
     ]
 
 
@@ -27,9 +27,9 @@ def redelivery_text(own: Redelivery, *, listing: bool = True) -> str:
     if listing and own.errors:
         rows = [
             (OUTCOMES[e.outcome], e.id[:40], e.target_lang, f"{e.severity or ''} {e.type}", e.quote[:40], e.reason)
-            for e in open_first(own)[:_LISTED]
+            for e in open_first(own)[:LISTED]
         ]
         lines += ["", table(("Outcome", "Segment", "Language", "Error", "Marked", "Because"), rows)]
-        if len(own.errors) > _LISTED:
-            lines.append(f"… and {len(own.errors) - _LISTED:,} more; --json and the Excel scorecard list them all.")
+        if own.marked > LISTED:
+            lines.append(f"… and {own.marked - LISTED:,} more; --json and the Excel scorecard list them all.")
     return "\n".join(lines)

@@ -12,6 +12,8 @@ _NUMBER = re.compile(r"[-–]|[-+]?[\d,.]+%?|")
 
 def visible(text: str) -> str:
     """Control characters as their escapes, so that a line break shows and nothing steers the terminal."""
+    if text.isprintable():
+        return text
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 

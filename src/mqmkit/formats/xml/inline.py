@@ -81,6 +81,8 @@ class Inline:
     def to_file(self, element: Element) -> Callable[[int], int]:
         """Turns an offset in the text that `read` gives into one that `runs` counts."""
         text = self._walk(element, "", [], [], None)
+        if not self.phrase and "\n" not in text:
+            return int
         edits = self._rewritten(element, (text, (_LITERAL,) * text.count(CODE), ()))[1]
 
         def moved(offset: int) -> int:

@@ -56,6 +56,24 @@ def holders(unit: Element, pair: Pair) -> Iterator[tuple[Element, Side, Span | N
             element = element.getparent()
 
 
+def _may_be_foreign(unit: Element) -> bool:
+    """A quick look: most units have no ITS attribute, or only cite blocks of ours that hold one issue."""
+    cited, own, alone = set(), set(), set()
+    for element in unit.iter("*"):
+        name = SHORT[element.tag]
+        if name == "mqm:issue":
+            own.add(element.get("mark", ""))
+        elif name == BLOCK and len(element) == 1:
+            alone.add(block_id(element))
+        elif name not in ("mqm:rating", "its:locQualityIssue"):
+            for attribute in element.keys():  # noqa: SIM118 - no dictionary
+                if SHORT[attribute] == REFERENCE:
+                    cited.add(referenced(element.get(attribute, "")))
+                elif SHORT[attribute].startswith(ATTRIBUTE):
+                    return True
+    return not cited <= own & alone
+
+
 class Foreign:
     """Finds the issues that other tools left in one file."""
 
@@ -64,9 +82,11 @@ class Foreign:
 
     def issues(self, unit: Element, pairs: Sequence[Pair]) -> list[list[Issue]]:
         """For each segment. An issue on the whole unit goes to its first segment, unless it names another."""
+        found: list[list[Issue]] = [[] for _ in pairs]
+        if not _may_be_foreign(unit):
+            return found
         own = ours(unit)
         blocks = {block_id(block): listed(block)[block_id(block) in own :] for block in children(unit, BLOCK)}
-        found: list[list[Issue]] = [[] for _ in pairs]
         names = [pair.name for pair in pairs]
         seen: set[Element] = set()
         for index, pair in enumerate(pairs):

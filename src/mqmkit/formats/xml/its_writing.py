@@ -39,23 +39,24 @@ def insert_marks(inline: Inline, pair: Pair, new: dict[Side, list[marks.NewMark]
 def add_ratings(unit: Element, number: int, pairs: Sequence[Pair], inline: Inline, export: Export) -> None:
     """`number` keeps the ids of this unit apart from those of all others."""
     version_2 = SHORT[unit.tag] == "unit"
-    added: list[Element] = []
+    count, added = len(unit), 0
     for pair in pairs:
         new: dict[Side, list[marks.NewMark]] = {}
         named = {"segment": pair.name} if pair.name else {}
         for record, fields in segment_records(pair.translation, export.mode):
-            added.append(etree.Element(f"{{{OURS}}}{record}", named | fields))
+            etree.SubElement(unit, f"{{{OURS}}}{record}", named | fields)
+            added += 1
         for rating in pair.translation.ratings:
             for issue in rating.issues:
-                name = f"{PREFIX}{number}-{len(added)}"
+                name = f"{PREFIX}{number}-{added}"
                 side, spans, how = placed(issue, pair)
-                added += _block(name, issue, named | issue_fields(issue, rating.layer) | how, export.profile)
-                new.setdefault(side, []).extend(
-                    (span, _mark(name, piece, version_2)) for piece, span in enumerate(spans)
-                )
+                _add_block(unit, name, issue, named | issue_fields(issue, rating.layer) | how, export.profile)
+                added += 2
+                for piece, span in enumerate(spans):
+                    new.setdefault(side, []).append((span, _mark(name, piece, version_2)))
         insert_marks(inline, pair, new, milestones=version_2)
-    for index, element in enumerate(added):  # other namespaces come first in a <unit>, and last in a <trans-unit>
-        marks.add_child(unit, element, index if version_2 else len(unit))
+    if added and (version_2 or unit.text or unit[count - 1].tail):
+        marks.arrange(unit, count, first=version_2)  # other namespaces are first in a <unit>, last in a <trans-unit>
 
 
 def _mark(name: str, piece: int, version_2: bool) -> dict[str, str]:
@@ -64,7 +65,7 @@ def _mark(name: str, piece: int, version_2: bool) -> dict[str, str]:
     return values | ({f"{{{OURS}}}piece": str(piece)} if piece else {})
 
 
-def _block(name: str, issue: Issue, fields: Fields, profile: Profile) -> tuple[Element, Element]:
+def _add_block(unit: Element, name: str, issue: Issue, fields: Fields, profile: Profile) -> None:
     """The ITS block, and what it cannot say: its schema in XLIFF 2.1 allows no attributes of ours."""
     node = profile.types.get(issue.type)
     values = {"locQualityIssueType": kind_for(profile, node) if node else "uncategorized"}
@@ -74,9 +75,9 @@ def _block(name: str, issue: Issue, fields: Fields, profile: Profile) -> tuple[E
         values["locQualityIssueComment"] = comment
     if fields.pop("false-positive", ""):
         values["locQualityIssueEnabled"] = "no"
-    block = etree.Element(f"{{{ITS}}}locQualityIssues", {XML_ID: name})
+    block = etree.SubElement(unit, f"{{{ITS}}}locQualityIssues", {XML_ID: name})
     etree.SubElement(block, f"{{{ITS}}}locQualityIssue", values)
-    return block, etree.Element(f"{{{OURS}}}issue", {"mark": name} | fields)
+    etree.SubElement(unit, f"{{{OURS}}}issue", {"mark": name} | fields)
 
 
 def severity_number(profile: Profile, severity: str) -> int:

@@ -1,6 +1,8 @@
 """Put marks around spans of mixed content, and take them out again, leaving the text as it is."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from lxml import etree
 
@@ -9,18 +11,30 @@ from mqmkit.formats.xml.inline import Inline, Run
 from mqmkit.formats.xml.names import Element
 
 NewMark = tuple[Span, dict[str, str]]  # with the attributes of its element
+_START = attrgetter("start")
 
 
 def insert(inline: Inline, container: Element, marks: Sequence[NewMark], *, milestones: bool) -> None:
     """A span that crosses an element's end is an <sm/> and an <em/> with `milestones`, else several <mrk>."""
-    to_file = inline.to_file(container)
+    to_file, runs = inline.to_file(container), inline.runs(container)
+    namespace = str(container.tag)[: str(container.tag).find("}") + 1]
     for (start, end), values in sorted(marks, key=lambda mark: (mark[0][0], -mark[0][1])):
-        _insert(inline.runs(container), container, (to_file(start), to_file(end)), values, milestones)
+        start, end = to_file(start), to_file(end)
+        at = bisect_right(runs, start, key=_START) - 1
+        if start < end <= (run := runs[at]).end:  # most marks lie within one run
+            mark = _put(container.makeelement(f"{namespace}mrk", values), run, start)
+            text = mark.tail or ""
+            mark.text, mark.tail = text[: end - start], text[end - start :] or None
+            before = Run(run.start, start, run.element, run.tail)
+            runs[at : at + 1] = before, Run(start, end, mark, False), Run(end, run.end, mark, True)
+        else:
+            _insert(runs, container, (start, end), values, milestones)
+            runs = inline.runs(container)
 
 
 def _insert(runs: Sequence[Run], container: Element, span: Span, values: dict[str, str], milestones: bool) -> None:
     def new(name: str = "mrk", values: dict[str, str] = values) -> Element:
-        return etree.Element(etree.QName(etree.QName(container).namespace, name), values)
+        return container.makeelement(etree.QName(etree.QName(container).namespace, name).text, values)
 
     start, end = (min(offset, runs[-1].end) for offset in span)
     firsts = [number for number, run in enumerate(runs) if run.start <= start <= run.end][::-1]
@@ -112,6 +126,17 @@ def add_child(parent: Element, child: Element, index: int) -> None:
     elif len(parent):
         child.tail, parent[-1].tail = parent[-1].tail, parent.text
     parent.insert(index, child)
+
+
+def arrange(parent: Element, count: int, *, first: bool) -> None:
+    """Indent the elements that were just appended as the `count` others are. With `first`, put them before those."""
+    added, indent = parent[count:], parent.text
+    if first:
+        parent[:0] = added
+    elif count and added:
+        added[-1].tail, added = parent[count - 1].tail, [parent[count - 1], *added[:-1]]
+    for child in added:
+        child.tail = indent
 
 
 def remove_child(child: Element) -> None:

@@ -1,11 +1,9 @@
 """Write a project as a new XLIFF 1.2 or 2.1 file."""
 
 import re
-import tempfile
-from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
@@ -14,6 +12,7 @@ from lxml import etree
 
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import CODE, Code, Translation
+from mqmkit.core.spool import spooled
 from mqmkit.formats.base import Export
 from mqmkit.formats.xml.inline import CHARACTER, Inline
 from mqmkit.formats.xml.its_writing import add_ratings
@@ -43,38 +42,36 @@ class _Part(NamedTuple):
     target_lang: str
 
 
-@dataclass
-class _Spooled:
-    places: "array[int]" = field(default_factory=lambda: array("q"))  # each unit's offset and length
-    ids: set[str] = field(default_factory=set)
-
-
 def write(export: Export, path: Path, *, version_2: bool) -> None:
-    """The translations of one <file> may lie anywhere in the project, so they wait in a scratch file."""
+    """The translations of one <file> may lie anywhere in the project, so they wait in a spool."""
     namespaces = {None: XLIFF2 if version_2 else XLIFF1, "its": ITS, "mqm": OURS} | ({"slr": SIZE} if version_2 else {})
     declarations = "".join(f' xmlns{":" + prefix if prefix else ""}="{uri}"' for prefix, uri in namespaces.items())
-    parts: dict[_Part, _Spooled] = {}
-    inline = Inline()
-    with tempfile.TemporaryFile() as spool:
+    blank = etree.Element(f"{{{namespaces[None]}}}{'unit' if version_2 else 'trans-unit'}", nsmap=namespaces)
+    blank.attrib.update({"id": "", XML_SPACE: "preserve"})
+    holder = add(blank, "segment", {"id": "s1"}) if version_2 else blank
+    add(holder, "source")
+    add(holder, "target")
+    parts: dict[_Part, set[int]] = {}  # with the hashes of its ids
+    inline, declared = Inline(), declarations.encode()
+    with spooled() as spool:
         for number, translation in enumerate(export.translations(), 1):
             segment = translation.segment
             part = _Part(
                 segment.doc, translation.system, segment.source_lang or "und", translation.target_lang or "und"
             )
-            if part not in parts:
+            if (ids := parts.get(part)) is None:
                 if version_2 and parts and part[2:] != next(iter(parts))[2:]:
                     raise InputError(
                         f"XLIFF 2 holds one pair of languages, and {export.name} has several; "
                         "write XLIFF 1.2, or one file for each language"
                     )
-                parts[part] = _Spooled()
-            plain = _PLAIN_ID.fullmatch(segment.id) and segment.id not in parts[part].ids
-            parts[part].ids.add(segment.id)
-            unit = etree.Element(f"{{{namespaces[None]}}}{'unit' if version_2 else 'trans-unit'}", nsmap=namespaces)
+                ids = parts[part] = set()
+            plain = _PLAIN_ID.fullmatch(segment.id) and hash(segment.id) not in ids
+            ids.add(hash(segment.id))
+            unit = copy(blank)  # with all that is in it, and much quicker than making it
             unit.set("id", segment.id if plain else f"u:{number}")
             add_ratings(unit, number, [_fill(unit, translation, version_2)], inline, export)
-            data = etree.tostring(unit, encoding="unicode").replace(declarations, "", 1).encode() + b"\n"
-            parts[part].places.extend((spool.tell(), spool.write(data)))
+            spool.add(part, etree.tostring(unit, encoding="utf-8").replace(declared, b"", 1) + b"\n")
         if not parts:
             raise InputError(f"{export.name} has no segments to write; check the input")
 
@@ -83,11 +80,9 @@ def write(export: Export, path: Path, *, version_2: bool) -> None:
             version = f'"2.1" srcLang={quoteattr(first.source_lang)} trgLang={quoteattr(first.target_lang)}'
             root = f'<xliff{declarations} its:version="2.0" version={version if version_2 else quoteattr("1.2")}>'
             output.write(f'<?xml version="1.0" encoding="UTF-8"?>\n{root}\n'.encode())
-            for number, (part, spooled) in enumerate(parts.items(), 1):
+            for number, (part, units) in enumerate(zip(parts, spool.groups(), strict=True), 1):
                 output.write(_file_start(part, number, version_2).encode())
-                for offset, length in zip(spooled.places[::2], spooled.places[1::2], strict=True):
-                    spool.seek(offset)
-                    output.write(spool.read(length))
+                output.writelines(units)
                 output.write(b"</file>\n" if version_2 else b"</body>\n</file>\n")
             output.write(b"</xliff>\n")
 
@@ -102,7 +97,6 @@ def _file_start(part: _Part, number: int, version_2: bool) -> str:
 
 def _fill(unit: Element, translation: Translation, version_2: bool) -> Pair:
     segment = translation.segment
-    unit.set(XML_SPACE, "preserve")
     if segment.key:
         unit.set("name" if version_2 else "resname", escaped(segment.key))
     if segment.max_length:
@@ -120,19 +114,23 @@ def _fill(unit: Element, translation: Translation, version_2: bool) -> Pair:
         translation.fuzzy,
         translation.excluded,
     )
-    unit.attrib.update({f"{{{OURS}}}{name}": value for name, value in to_fields(extras).items()})
+    for name, value in to_fields(extras).items():
+        unit.set(f"{{{OURS}}}{name}", value)
 
+    holder = unit[0] if version_2 else unit
+    source, target = holder[0], holder[1] if translation.target else None
     if version_2:
         _describe_codes(unit, translation)
         if segment.note:
             add(add(unit, "notes"), "note").text = escaped(segment.note)
-    holder = add(unit, "segment", {"id": "s1"}) if version_2 else unit
+        if len(unit) > 1:
+            unit.append(holder)
     numbers: dict[tuple[str, str, int], str] = {}
-    source, target = add(holder, "source"), None
     add_special = _special_2 if version_2 else _special_1
     fill_text(source, translation.text("source"), numbered(segment.codes, numbers), add_special)
-    if translation.target:
-        target = add(holder, "target")
+    if target is None:
+        del holder[1]
+    else:
         fill_text(target, translation.target, numbered(translation.codes, numbers), add_special)
         unfinished = "initial" if version_2 else "needs-adaptation"
         (holder if version_2 else target).set("state", unfinished if translation.fuzzy else "translated")
@@ -146,6 +144,8 @@ def _fill(unit: Element, translation: Translation, version_2: bool) -> Pair:
 def _describe_codes(unit: Element, translation: Translation) -> None:
     """A code may come from any format, so the text gets a plain placeholder, and the code itself stands apart."""
     source, target = translation.segment.codes, translation.codes
+    if not source and not target:
+        return
     for side, codes in (("", source),) if source == target else (("source", source), ("target", target)):
         for code in codes:
             etree.SubElement(unit, f"{{{OURS}}}code", ({"side": side} if side else {}) | to_fields(code))
@@ -153,6 +153,8 @@ def _describe_codes(unit: Element, translation: Translation) -> None:
 
 def numbered(codes: Sequence[Code], numbers: dict[tuple[str, str, int], str]) -> Iterator[Numbered]:
     """`numbers` is shared by a source and its target."""
+    if not codes:
+        return iter(())
     seen: Counter[tuple[str, str]] = Counter()
     opened: dict[str, list[int]] = {}
     found: list[Numbered] = []
@@ -174,6 +176,9 @@ def fill_text(
     element: Element, text: str, codes: Iterator[Numbered], add_special: Callable[[Element, Numbered | str], Element]
 ) -> None:
     """`add_special` appends the element for a code, or for a character that XML cannot hold."""
+    if CODE not in text and text.isprintable():
+        element.text = text
+        return
     element.text, *rest = _SPECIAL.split(text)
     for special, after in zip(rest[::2], rest[1::2], strict=True):
         code = next(codes, None) if special == CODE else special

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from mqmkit.core.model import CODE, MAIN, Code, Issue, Notify, Rating, Record, Span, Translation
 from mqmkit.formats.base import InputFile, ReadOptions
@@ -22,6 +22,7 @@ from mqmkit.formats.xml.xliff1 import Xliff1
 from mqmkit.formats.xml.xliff2 import Xliff2
 
 _VERSION_2 = re.compile(r"""\sversion\s*=\s*["']2|:xliff:document:2""")
+_OURS = f"{{{OURS}}}"
 _WITH_RATINGS = frozenset(("its", "mqm", "sdl"))
 
 
@@ -77,7 +78,7 @@ def _rated(
     translations = []
     for pair, issues in zip(pairs, others, strict=True):
         translation = pair.translation
-        if f"{{{OURS}}}id" in unit.attrib:
+        if unit.get(f"{_OURS}id") is not None:
             translation = _with_extras(translation, unit)
         if own := [fields for fields in records if fields.get("segment", "") == pair.name]:
             current = checksum(translation)
@@ -114,14 +115,10 @@ def _records(unit: Element) -> Iterator[Fields]:
                     yield from msgspec.json.decode(value.text or "", type=list[Fields])
 
 
-def _own(values: Fields) -> Fields:
-    return {name.removeprefix("mqm:"): value for name, value in values.items() if name.startswith("mqm:")}
-
-
 def _with_records(translation: Translation, records: Sequence[Fields], pair: Pair) -> Translation:
     spans = {
-        "source": _pieces(pair.source_marks, len(translation.text("source"))),
-        "target": _pieces(pair.target_marks, len(translation.target)),
+        "source": _pieces(pair.source_marks, len(translation.text("source"))) if pair.source_marks else {},
+        "target": _pieces(pair.target_marks, len(translation.target)) if pair.target_marks else {},
     }
     ratings, issues, correction = [], [], None
     for fields in records:
@@ -146,7 +143,7 @@ def _pieces(marks: Sequence[Mark], length: int) -> dict[str, dict[int, Span]]:
         if "sdl:cid" in values:
             cited, piece = values["sdl:cid"][:-4], str(_hex(values["sdl:cid"][-4:]))
         pieces = found.setdefault(cited, {})
-        first, last = pieces.get(number := whole_number(piece) or 0, (start, end))
+        first, last = pieces.get(number := (piece and whole_number(piece)) or 0, (start, end))
         pieces[number] = (min(first, start), max(last, end))
     return found
 
@@ -159,29 +156,35 @@ def _hex(digits: str) -> int:
 
 
 def _with_extras(translation: Translation, unit: Element) -> Translation:
-    extras = asdict(from_fields(_own(attributes(unit)), Extras))
-    segment = translation.segment
-    codes: dict[str, list[Code]] = {"source": [], "target": []}
-    for element in children(unit, "mqm:code"):
-        for side in element.get("side", "source target").split():
-            codes.setdefault(side, []).append(from_fields(attributes(element), Code))
-    note = extras.pop("note")
+    own = {name.removeprefix(_OURS): value for name, value in unit.items() if name.startswith(_OURS)}
+    extras, segment = from_fields(own, Extras), translation.segment
+    source_codes, target_codes = segment.codes, translation.codes
+    if source_codes or target_codes:
+        codes: dict[str, list[Code]] = {"source": [], "target": []}
+        for element in children(unit, "mqm:code"):
+            for side in element.get("side", "source target").split():
+                codes.setdefault(side, []).append(from_fields(attributes(element), Code))
+        source_codes = _if_unedited(codes["source"], segment.source or "", source_codes)
+        target_codes = _if_unedited(codes["target"], translation.target, target_codes)
     segment = replace(
         segment,
-        id=extras.pop("id"),
-        source=None if extras.pop("no_source") else segment.source,
+        id=extras.id,
+        source=None if extras.no_source else segment.source,
         doc=unescaped(segment.doc),
-        codes=_if_unedited(codes["source"], segment.source or "", segment.codes),
-        reference=extras.pop("reference"),
+        codes=source_codes,
+        reference=extras.reference,
         key=unescaped(segment.key),
-        note=unescaped(segment.note) if note is None else note,
+        note=unescaped(segment.note) if extras.note is None else extras.note,
     )
     return replace(
         translation,
         segment=segment,
-        system=unescaped(inherited(unit, f"{{{OURS}}}system")),
-        codes=_if_unedited(codes["target"], translation.target, translation.codes),
-        **extras,
+        system=unescaped(inherited(unit, f"{_OURS}system")),
+        codes=target_codes,
+        locked=extras.locked,
+        match_rate=extras.match_rate,
+        fuzzy=extras.fuzzy,
+        excluded=extras.excluded,
     )
 
 

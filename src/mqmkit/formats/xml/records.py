@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -16,12 +17,15 @@ T = TypeVar("T")
 
 PREFIX = "mqmkit-"  # of every id that we give in a file
 NOT_XML = "\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff"
+_NOT_RATING = ("issues", "checksum", "segment")
 _UNSAFE = re.compile(f"[{NOT_XML}]|_(?=x[0-9A-F]{{4}})")
 _ESCAPED = re.compile("_x([0-9A-CEF][0-9A-F]{3})_")
 
 
 def escaped(text: str) -> str:
     """A character that XML cannot hold becomes `_x0001_`, as in Office's files."""
+    if "_x" not in text and text.isprintable():
+        return text
     return _UNSAFE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
@@ -38,9 +42,12 @@ def to_fields(values: object) -> Fields:
     }
 
 
+_recurring_fields = lru_cache(maxsize=256)(to_fields)
+
+
 def from_fields(fields: Mapping[str, str], kind: type[T]) -> T:
     """Raises `msgspec.ValidationError`."""
-    values = {name.replace("-", "_"): unescaped(value) for name, value in fields.items()}
+    values = {name.replace("-", "_"): unescaped(value) if "_x" in value else value for name, value in fields.items()}
     return msgspec.convert(values, kind, strict=False)
 
 
@@ -57,14 +64,19 @@ def segment_records(translation: Translation, mode: Mode) -> Iterator[tuple[str,
             kept = Rating(rating.layer, rating.state, discarded=rating.discarded)
             if mode == "classic" or rating.state == "failed":
                 kept = replace(kept, score=rating.score, reasoning=rating.reasoning)
-            yield "rating", {"layer": MAIN} | to_fields(kept) | {"checksum": checksum(translation)}
+            yield "rating", {"layer": MAIN, **_recurring_fields(kept), "checksum": checksum(translation)}
     if translation.correction is not None:
         yield "correction", {"text": escaped(translation.correction), "checksum": checksum(translation)}
 
 
 def issue_fields(issue: Issue, layer: str) -> Fields:
     """The spans are left to the marks in the text."""
-    return to_fields({"layer": layer}) | to_fields(with_spans(issue, ()))
+    return {"layer": escaped(layer), **to_fields(replace(issue, start=None, end=None, more_spans=()))}
+
+
+@lru_cache(maxsize=256)  # most ratings say the same
+def _rating(*fields: tuple[str, str]) -> Rating:
+    return from_fields(dict(fields), Rating)
 
 
 def ratings_from(ratings: Sequence[Fields], issues: Sequence[tuple[Fields, Sequence[Span]]]) -> list[Rating]:
@@ -72,6 +84,8 @@ def ratings_from(ratings: Sequence[Fields], issues: Sequence[tuple[Fields, Seque
     for fields, spans in issues:
         issue = with_spans(from_fields(fields, Issue), spans)
         by_layer.setdefault(unescaped(fields.get("layer", MAIN)), []).append(issue)
-    found = [from_fields({name: v for name, v in fields.items() if name != "issues"}, Rating) for fields in ratings]
+    found = [_rating(*[field for field in fields.items() if field[0] not in _NOT_RATING]) for fields in ratings]
+    if not by_layer:
+        return found
     found += [Rating(layer, "reviewed") for layer in by_layer if all(rating.layer != layer for rating in found)]
     return [replace(rating, issues=tuple(by_layer.get(rating.layer, ()))) for rating in found]

@@ -16,7 +16,7 @@ def write(report: Report, path: Path) -> None:
     with Book(path, report.name) as book:
         front, by_type = book.sheet("Summary"), book.sheet(types.SHEET)
         issues, segments = lists.Issues(book, report, ISSUES_SHEET), lists.Segments(book, report)
-        lists.redelivery(book, report)
+        lists.redelivery(book, report.redelivery(None))
         cells = profile.write(book, book.sheet(PROFILE_SHEET), report)
         table = types.Table(report)
         for entry in report.entries():

@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -14,7 +15,7 @@ from xlsxwriter.utility import xl_col_to_name
 Sheet = Any  # XlsxWriter has no type annotations
 ROWS = 1_048_576
 _CELL = 32_767  # UTF-16 code units
-_WIDE = re.compile("[\u2e80-\ud7af\uff00-\uff60]")
+_WIDE = re.compile("[\u2e80-\ud7af\uff00-\uff60]+")
 _BODY = {"valign": "top", "border": 1, "border_color": "#DFE3E9"}
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 18},
@@ -47,11 +48,27 @@ class Formula(NamedTuple):
 Value = str | float | Formula | None
 
 
+class _Unzipped(Workbook):  # type: ignore[misc]
+    """Leaves its parts in files: XlsxWriter zips slowly, and after a full disk it fails again with a traceback."""
+
+    parts: Sequence[tuple[str, str, bool]] = ()  # each one's file, its name in the zip, and whether it is binary
+
+    def _get_packager(self) -> Any:
+        packager = super()._get_packager()
+        create = packager._create_package
+
+        def keep() -> tuple[()]:
+            self.parts = create()
+            return ()
+
+        packager._create_package = keep
+        return packager
+
+
 class Book:
     def __init__(self, path: Path, title: str) -> None:
-        # Zipped in memory: after a full disk XlsxWriter would leave its zip open, to fail again with a traceback.
-        self._path, self._zip = path, io.BytesIO()
-        self.workbook = Workbook(self._zip, {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True})
+        self._path = path
+        self.workbook = _Unzipped(io.BytesIO(), {"constant_memory": True, "tmpdir": str(path.parent)})
         self.workbook.set_properties({"title": "".join(filter(str.isprintable, title))})
         self.cut = 0
         self.style = cache(self._style)
@@ -65,7 +82,12 @@ class Book:
         except FileCreateError as error:
             raise error.args[0] from None  # the OSError
         if not any(raised):
-            self._path.write_bytes(self._zip.getbuffer())
+            with zipfile.ZipFile(
+                self._path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+            ) as own:
+                for file, name, _ in self.workbook.parts:
+                    own.write(file, name)
+                    Path(file).unlink()
 
     def _style(self, names: str, indent: int = 0) -> Any:
         properties = {key: value for name in names.split() for key, value in _STYLES[name].items()}
@@ -111,9 +133,9 @@ def cell(row: int, column: int, sheet: str = "") -> str:
 def lines_in(text: str, width: float) -> int:
     """About how many lines a wrapped text takes. LibreOffice does not size the rows of this file by itself."""
     room = max(1, int(width * 0.95))
-    if text.isascii() and "\n" not in text:
+    if "\n" not in text and (text.isascii() or not _WIDE.search(text)):
         return len(text) // room + 1
-    return sum((len(line) + len(_WIDE.findall(line))) // room + 1 for line in text.split("\n"))
+    return sum((len(line) + sum(map(len, _WIDE.findall(line)))) // room + 1 for line in text.split("\n"))
 
 
 def height_of(lines: int) -> int:

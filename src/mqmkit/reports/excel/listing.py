@@ -6,7 +6,7 @@ mode. Only this module knows that file, a format's index and the sheet's dimensi
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from xlsxwriter.utility import xl_col_to_name
@@ -17,6 +17,7 @@ from mqmkit.reports.excel.book import Book, Formula, Sheet, Value, cell, height_
 Highlighted = list[tuple[bool, str]]  # a text's pieces, each with whether it is faulty
 _FONT = '<sz val="11"/><rFont val="Calibri"/><family val="2"/>'
 _RUNS = {False: f"<rPr>{_FONT}</rPr>", True: f'<rPr><b/><u/><color rgb="FFC00020"/>{_FONT}</rPr>'}
+_TEXT = '<t xml:space="preserve">'
 _SPECIAL = re.compile("[&<>\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
@@ -34,7 +35,7 @@ class Listing:
         self.letters = {title: xl_col_to_name(at) for title, at in self.at.items()}
         self.sheets: list[Sheet] = []
         self.rows: list[int] = []  # each sheet's last
-        self._index = cache(lambda style: book.style(style)._get_xf_index())
+        self._plan = cache(self._cells)
         self._begin()
 
     def _begin(self) -> None:
@@ -57,23 +58,32 @@ class Listing:
 
     def write(self, values: dict[str, Value | Highlighted], styles: dict[str, str], lines: int) -> None:
         """Fill the present row, by the columns' titles. `styles` replace those of the columns."""
-        row, letters, index = self.rows[-1] + 1, self.letters, self._index
+        row, plan = str(self.rows[-1] + 1), self._plan(tuple(styles.items()))
         cells = [f'<row r="{row}" ht="{height_of(lines)}" customHeight="1">']
-        for title, _, style in self.columns:
-            start = f'<c r="{letters[title]}{row}" s="{index(styles.get(title, style))}"'
+        for title, start, styled in plan:
             value = values.get(title)
             if value is None or value == "":
-                cells.append(f"{start}/>")
+                rest = "/>"
             elif isinstance(value, str):
-                cells.append(f'{start} t="inlineStr"><is>{_text(self.book.fitted(value))}</is></c>')
+                rest = _recurring(value) if len(value) < 64 else _string(self.book.fitted(value))
             elif isinstance(value, Formula):
-                cells.append(f"{start}><f>{_escaped(value.text)}</f><v>{value.value}</v></c>")
+                rest = f"><f>{_escaped(value.text)}</f><v>{value.value}</v></c>"
             elif isinstance(value, list):
-                runs = "".join(f"<r>{_RUNS[faulty]}{_text(text)}</r>" for faulty, text in value)
-                cells.append(f'{start} t="inlineStr"><is>{runs}</is></c>')
+                runs = "".join([f"<r>{_RUNS[faulty]}{_TEXT}{_escaped(text)}</t></r>" for faulty, text in value])
+                rest = f' t="inlineStr"><is>{runs}</is></c>'
             else:
-                cells.append(f"{start}><v>{value}</v></c>")
-        self.sheets[-1].fh.write("".join(cells) + "</row>")
+                rest = f"><v>{value}</v></c>"
+            cells.append(f"{start}{row}{styled}{rest}")
+        cells.append("</row>")
+        self.sheets[-1].fh.write("".join(cells))
+
+    def _cells(self, styles: tuple[tuple[str, str], ...]) -> list[tuple[str, str, str]]:
+        """Each column's title, and its cell's XML before and after the row's number."""
+        chosen = {title: self.book.style(style) for title, _, style in self.columns}
+        chosen |= {title: self.book.style(style) for title, style in styles if title in chosen}
+        return [
+            (title, f'<c r="{self.letters[title]}', f'" s="{own._get_xf_index()}"') for title, own in chosen.items()
+        ]
 
     def ranges(self, title: str) -> list[str]:
         """A column's cells on each sheet."""
@@ -91,8 +101,13 @@ class Listing:
 
 def _escaped(text: str) -> str:
     """What XML cannot hold, and an underscore that would look like it, is written as Excel does: _x000D_."""
+    if text.isprintable() and "&" not in text and "<" not in text and ">" not in text and "_x" not in text:
+        return text
     return _SPECIAL.sub(lambda found: _ENTITIES.get(found[0]) or f"_x{ord(found[0]):04X}_", text)
 
 
-def _text(text: str) -> str:
-    return f'<t xml:space="preserve">{_escaped(text)}</t>'
+def _string(text: str) -> str:
+    return f' t="inlineStr"><is>{_TEXT}{_escaped(text)}</t></is></c>'
+
+
+_recurring = lru_cache(maxsize=4096)(_string)  # most short texts are names

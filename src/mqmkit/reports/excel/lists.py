@@ -1,8 +1,8 @@
 """The sheets with a row for each issue, for each segment, and for each error of the previous delivery."""
 
-from itertools import groupby
+from functools import lru_cache
 
-from mqmkit.analysis.redelivery import OUTCOMES
+from mqmkit.analysis.redelivery import OUTCOMES, Redelivery
 from mqmkit.core import responses as words
 from mqmkit.core.model import Issue, Side, Translation
 from mqmkit.core.responses import issue_id
@@ -10,7 +10,7 @@ from mqmkit.reports.base import Entry, Mark, Report
 from mqmkit.reports.excel.book import Book, Formula, Value, lines_in
 from mqmkit.reports.excel.listing import Column, Highlighted, Listing
 from mqmkit.reports.excel.types import Table
-from mqmkit.reports.highlights import plain, quoted, runs
+from mqmkit.reports.highlights import around, plain, quoted
 from mqmkit.reports.naming import STATES, runs_right_to_left
 from mqmkit.reports.redelivery_text import open_first
 
@@ -38,19 +38,24 @@ class _Texts(Listing):
     def write_translation(self, own: Translation, values: Values, lines: int, issue: Issue | None = None) -> None:
         """`lines` is the least height of the row."""
         segment, styles = own.segment, {}
-        values |= {"Segment": segment.id, "Document": segment.doc or segment.file}
-        values |= {"System": own.system, "Language": own.target_lang}
+        values["Segment"], values["Document"] = segment.id, segment.doc or segment.file
+        values["System"], values["Language"] = own.system, own.target_lang
         for title, side, language in (("Source", _SOURCE, segment.source_lang), ("Target", _TARGET, own.target_lang)):
             shown = values[title] = plain(own, side)
             if issue and (issue.side == side or len(shown) > 3 * _REACH):
-                grouped = groupby(runs(own, side, [issue], _REACH), lambda run: bool(run.over))
-                pieces = [(faulty, "".join(run.text for run in same)) for faulty, same in grouped]
-                shown = "".join(text for _, text in pieces)
+                pieces = around(own, side, issue, _REACH)
+                shown = "".join([text for _, text in pieces])
                 values[title] = pieces if 0 < len(shown) < 16_000 else shown  # a longer one may have to be cut
-            if runs_right_to_left(language, shown):
+            right_to_left, needed = _laid_out(shown, language, self.columns[self.at[title]].width)
+            if right_to_left:
                 styles[title] = "text rtl"
-            lines = max(lines, lines_in(shown, self.columns[self.at[title]].width))
+            lines = needed if needed > lines else lines
         self.write(values, styles, lines)
+
+
+@lru_cache(maxsize=16)  # a source recurs with each system, and a text with each issue
+def _laid_out(text: str, language: str, width: float) -> tuple[bool, int]:
+    return runs_right_to_left(language, text), lines_in(text, width)
 
 
 class Issues(_Texts):
@@ -184,13 +189,13 @@ class Segments(_Texts):
         self.write_translation(own, values, lines_in(str(values["Reasoning"]), 50) if self._classic else 1)
 
 
-def redelivery(book: Book, report: Report) -> None:
-    if not report.redelivery or not report.redelivery.errors:
+def redelivery(book: Book, earlier: Redelivery | None) -> None:
+    if not earlier or not earlier.errors:
         return
     widths = {"Outcome": 15, "Because": 28, "Segment": 12, "Document": 16, "System": 12, "Language": 11}
     widths |= {"Before": 45, "Now": 45, "Marked": 16, "Type": 22, "Severity": 11}
     listing = Listing(book, "Redelivery", [Column(title, width) for title, width in widths.items()])
-    for own in open_first(report.redelivery):
+    for own in open_first(earlier):
         where = (own.id, own.doc, own.system, own.target_lang)
         values = (OUTCOMES[own.outcome], own.reason, *where, own.before, own.after, own.quote, own.type, own.severity)
         texts = {title: value or "" for title, value in zip(widths, values, strict=True)}

@@ -83,8 +83,8 @@ def write(book: Book, sheet: Sheet, report: Report, cells: Cells, table: Table, 
 
 def _blocks(report: Report) -> Iterator[Block]:
     yield from report.blocks
-    if report.redelivery:
-        yield Block("Redelivery", "\n".join(summary(report.redelivery)))
+    if redelivery := report.redelivery(0):
+        yield Block("Redelivery", "\n".join(summary(redelivery)))
     if block := documents_block(report.card):
         yield block._replace(title=f"{block.title}, as sent", rows=block.rows[:100_000])
 

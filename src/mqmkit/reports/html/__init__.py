@@ -42,6 +42,7 @@ def write(report: Report, path: Path) -> None:
     card = report.card
     entries, total = _costliest(report.entries(), classic=card.mode == "classic")
     systems = sorted(card.systems, key=lambda own: (own.target_lang, own.raw_score is None, -(own.raw_score or 0)))
+    redelivery = report.redelivery(LISTED)
     page = template.render(
         report=report,
         card=card,
@@ -58,8 +59,9 @@ def write(report: Report, path: Path) -> None:
         ranks=severity_ranks(report.profile),
         type_rows=lambda totals: _type_rows(totals, priced=card.mode == "mqm"),
         blocks=[*report.blocks, *filter(None, [naming.documents_block(card)])],
-        redelivery=report.redelivery and redelivery_text.summary(report.redelivery),
-        earlier=redelivery_text.open_first(report.redelivery) if report.redelivery else [],
+        redelivery=redelivery,
+        changes=redelivery and redelivery_text.summary(redelivery),
+        earlier=redelivery_text.open_first(redelivery) if redelivery else [],
         entries=entries,
         total=total,
         runs=runs,

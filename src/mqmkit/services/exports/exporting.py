@@ -111,13 +111,16 @@ def exported(
             return path
 
         with store.read() as db:
-            files = projects.file_formats(db, project.id)
+            files, kinds = projects.file_formats(db, project.id), projects.layer_kinds(db, project.id)
         originals = [
             Original(name, files[name], partial(fetch, number, name), project.settings.encoding)
             for number, name in enumerate(files)
         ]
         shown = partial(viewed, store, project, view, all_layers=all_layers)
-        yield Export(project.name, view.profile, shown, view.layers, project.mode, originals, notify, view.unfinished)
+        markers = frozenset(n for n, kind in kinds.items() if kind == "marker" and (all_layers or n in view.layers))
+        yield Export(
+            project.name, view.profile, shown, view.layers, project.mode, originals, notify, view.unfinished, markers
+        )
 
 
 def write_project(

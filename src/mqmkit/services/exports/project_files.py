@@ -109,7 +109,7 @@ def write_layer(store: Store, project: Project, layer: str, export: Export, path
 
     about = _About(len(positions), Settings(unfinished=remit.project.settings.unfinished, annotator=layer))
     alone = dataclasses.replace(export, translations=translations, originals=(), unfinished=about.settings.unfinished)
-    project_file.write(alone, {"about": [about]}, path)
+    project_file.write(dataclasses.replace(alone, marker_layers=frozenset()), {"about": [about]}, path)
 
 
 def restore(store: Store, project: Project, parts: Mapping[str, InputFile], notify: Notify) -> None:

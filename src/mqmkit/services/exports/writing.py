@@ -1,13 +1,12 @@
 """Write a file that a user asked for: atomically, and never over an input."""
 
-import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from mqmkit.core.errors import InputError, MqmkitError
+from mqmkit.core.errors import InputError, MqmkitError, is_disk_full
 from mqmkit.core.options import listed
 from mqmkit.core.scratch import scratch_folder
 from mqmkit.services.imports.inputs import Opened
@@ -57,7 +56,7 @@ def _draft_for(path: Path) -> Iterator[Path]:
 
 
 def _remedy(error: OSError, path: Path) -> str:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    if is_disk_full(error):
         return "free some disk space and try again"
     if isinstance(error, PermissionError) and os.path.exists(path):  # noqa: PTH110 (Path.exists may raise it again)
         return "close it if another program has it open, or name another file"

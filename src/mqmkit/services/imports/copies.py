@@ -102,7 +102,9 @@ class _Copies:
             annotators += [new.get(layer, layer) for layer in layers if len(layers) == 1 or layer != MAIN]
         catalog = next((delivery.catalog for delivery in self._deliveries if delivery.catalog), None)
         translations = (_relabelled(item, names) for item in self._alignment.translations)
-        return Delivery(_files(self._deliveries), translations, catalog), annotators
+        numbered = (f"{number}:{layer}" for number, own in enumerate(self._deliveries) for layer in own.marker_layers)
+        markers = frozenset(names[layer] for layer in numbered if layer in names)
+        return Delivery(_files(self._deliveries), translations, catalog, marker_layers=markers), annotators
 
 
 def _files(deliveries: Sequence[Delivery]) -> list[InputFile]:

@@ -104,6 +104,7 @@ def import_delivery(
         if writer.size > _BATCH:
             with store.write() as db:
                 refresh_statistics(db)
+        writer.layers.update(dict.fromkeys(writer.layers.keys() & delivery.marker_layers - {MAIN}, "marker"))
         has_people = "person" in writer.layers.values()
         settings = Settings("people" if has_people else "main", unfinished, encoding=options.get("encoding"))
         with store.write() as db:

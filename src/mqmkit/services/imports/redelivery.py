@@ -1,16 +1,15 @@
 """A redelivery: a project that takes over the reviews of the one before, and knows what became of their errors."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import count
 
 import msgspec
 from msgspec.structs import replace
 
-from mqmkit.analysis.redelivery import EarlierError, Redelivery, fate, likeness, paired, revised
-from mqmkit.core.errors import InputError, MqmkitError
+from mqmkit.analysis.redelivery import EarlierError, Redelivery, fate, revised
+from mqmkit.core.errors import InputError
 from mqmkit.core.languages import fits
 from mqmkit.core.model import Issue, Rating, Translation
 from mqmkit.core.options import ImportOptions
@@ -18,15 +17,16 @@ from mqmkit.core.scoring import is_error
 from mqmkit.reports.highlights import plain, quoted
 from mqmkit.services.editing import rewrite_many
 from mqmkit.services.views import View, view_of
-from mqmkit.services.workspace import change_settings, delete_project, project_by_id
+from mqmkit.services.workspace import change_settings, project_by_id
 from mqmkit.store import history, projects, translations
-from mqmkit.store.database import Store
+from mqmkit.store.database import Db, Store
 from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
 
 # Kept among the project's files, so that it outlives the previous project. No import takes a name with a dot first.
+# It has a `Redelivery` a line, each with some of the errors; the last one's counts are those of the whole.
 RECORD = ".mqmkit/redelivery.json"
-_PART_BYTES = 1 << 21
+_BATCH = 1000
 
 
 def inherited(previous: Project, options: ImportOptions) -> ImportOptions:
@@ -46,33 +46,25 @@ def free_name(store: Store, name: str, client: str) -> str:
 
 
 def link(store: Store, project: Project, previous: Project, author: str) -> Project:
-    """For a project that was just imported. If this fails, the project is deleted again."""
-    try:
-        return _link(store, project, previous, author)
-    except BaseException:
-        with suppress(MqmkitError):
-            delete_project(store, project)
-        raise
+    """For a project that was just imported, and is still hidden."""
+    from mqmkit.analysis.pairing import paired
 
-
-def _link(store: Store, project: Project, previous: Project, author: str) -> Project:
-    old, new = (list(map(likeness, translations.stream(store, own.id, own.size, ()))) for own in (previous, project))
-    same, changed = paired(old, new)
-    later = same | changed
+    later, same = paired(*(translations.stream(store, own.id, own.size, ()) for own in (previous, project)))
+    unchanged, found = sum(same), len(later) - later.count(0)
+    counts = (unchanged, found - unchanged, project.size - found, previous.size - found)
     scored, unfinished = view_of(store, previous).layers, previous.settings.unfinished
     with store.write() as db:
         change = history.begin(db, project.id, f"keep the reviews of {previous.name}", author)
         kinds = projects.layer_kinds(db, previous.id)
         if not projects.glossary(db, project.id):
             projects.set_glossary(db, project.id, projects.glossary(db, previous.id))
-    errors: list[EarlierError] = []
     reviews = 0
-    for block in chunks(translations.stream(store, previous.id, previous.size)):
+    for part, block in enumerate(chunks(translations.stream(store, previous.id, previous.size), _BATCH)):
         kept: dict[str, dict[int, Rating]] = {}
         for own in block:
-            for rating in own.ratings if own.position in same else ():
+            for rating in own.ratings if same[own.position] else ():
                 if rating.rated:
-                    kept.setdefault(rating.layer, {})[same[own.position]] = rating
+                    kept.setdefault(rating.layer, {})[later[own.position]] = rating
         reviews += len({at for by_place in kept.values() for at, own in by_place.items() if own.state == "reviewed"})
         for layer, ratings in kept.items():
             project, paths = _with_types(store, project, ratings.values())
@@ -86,13 +78,12 @@ def _link(store: Store, project: Project, previous: Project, author: str) -> Pro
             if rating.layer in scored and rating.rated and own.in_scope(unfinished)
             for issue in filter(is_error, rating.issues)
         ]
-        now = _at(store, project, {later[own.position] for own, _ in marked if own.position in later}, ())
-        errors += (_earlier(project, issue, own, now.get(later.get(own.position, 0))) for own, issue in marked)
-    counts = (len(same), len(changed), len(new) - len(later), len(old) - len(later), reviews)
-    record = msgspec.json.encode(Redelivery(previous.name, *counts, errors=tuple(errors)))
-    with store.write() as db:
-        for part, start in enumerate(range(0, len(record), _PART_BYTES)):
-            projects.add_file_part(db, project.id, RECORD, "", part, record[start : start + _PART_BYTES])
+        with store.read() as db:
+            now = _at(db, project, {later[own.position] for own, _ in marked}, ())
+        errors = tuple(_earlier(project, issue, own, now.get(later[own.position])) for own, issue in marked)
+        line = msgspec.json.encode(Redelivery(previous.name, *counts, reviews, errors=errors)) + b"\n"
+        with store.write() as db:
+            projects.add_file_part(db, project.id, RECORD, "", part, line)
     return change_settings(store, project, scored=previous.settings.scored)
 
 
@@ -115,46 +106,70 @@ def _taken_over(
     earlier = kept[translation.position]
     if own.rated and earlier.state != "reviewed":
         return None
+    if all(paths[issue.type] == issue.type for issue in earlier.issues):
+        return earlier
     return replace(earlier, issues=tuple(replace(issue, type=paths[issue.type]) for issue in earlier.issues))
 
 
 def _earlier(project: Project, issue: Issue, old: Translation, new: Translation | None) -> EarlierError:
     outcome, reason, span = fate(issue, old, new)
     names = (old.segment.id, old.segment.doc, (new or old).system, (new or old).target_lang)
-    mark = (project.profile.with_type(issue.type)[1].path, issue.severity, quoted(old, issue), issue.comment)
+    path = issue.type if issue.type in project.profile.types else project.profile.with_type(issue.type)[1].path
+    mark = (path, issue.severity, quoted(old, issue), issue.comment)
     texts = (plain(old, "target"), plain(new, "target") if new else None)
     return EarlierError(outcome, reason, *names, *mark, *texts, new.position if new else None, span)
 
 
-def _at(store: Store, project: Project, positions: Iterable[int], layers: Iterable[str]) -> dict[int, Translation]:
-    with store.read() as db:
-        return {own.position: own for own in translations.read(db, project.id, sorted(positions), tuple(layers))}
+def _at(db: Db, project: Project, positions: Iterable[int | None], layers: Sequence[str]) -> dict[int, Translation]:
+    return {own.position: own for own in translations.read(db, project.id, sorted(filter(None, positions)), layers)}
 
 
-def redelivery_of(store: Store, project: Project, view: View | None = None) -> Redelivery | None:
-    """What became of the previous delivery's errors, by the texts and by this project's ratings as they are now."""
+def is_redelivery(store: Store, project: Project) -> bool:
     with store.read() as db:
-        record = b"".join(projects.file_parts(db, project.id, RECORD))
-    if not record:
+        return RECORD in projects.file_formats(db, project.id)
+
+
+def redelivery_of(
+    store: Store, project: Project, view: View | None = None, listed: int | None = None
+) -> Redelivery | None:
+    """What became of the previous delivery's errors, by the texts and by this project's ratings as they are now.
+
+    With `listed`, only the first so many errors of each outcome are kept. All are counted.
+    """
+    if not is_redelivery(store, project):
         return None
-    stored = msgspec.json.decode(record, type=Redelivery)
-    view = view or view_of(store, project)
-    left_out = view.left_out
-    shown = [
+    view, stored, errors = view or view_of(store, project), None, []
+    counts: Counter[str] = Counter()
+    with store.read() as db:
+        for line in _lines(projects.file_parts(db, project.id, RECORD)):
+            stored = msgspec.json.decode(line, type=Redelivery)
+            for own in _as_of_now(db, project, view, stored.errors):
+                counts[own.outcome] += 1
+                if listed is None or counts[own.outcome] <= listed:
+                    errors.append(own)
+    return stored and replace(stored, errors=tuple(errors), **counts)
+
+
+def _lines(parts: Iterable[bytes]) -> Iterator[bytes]:
+    """The import of a project file cuts the parts anew."""
+    rest = b""
+    for part in parts:
+        *whole, rest = (rest + part).split(b"\n")
+        yield from whole
+    yield from [rest] if rest else []
+
+
+def _as_of_now(db: Db, project: Project, view: View, errors: Iterable[EarlierError]) -> Iterator[EarlierError]:
+    left_out, language = view.left_out, view.target_lang
+    shown = (
         own
-        for own in stored.errors
+        for own in errors
         if view.system in (None, own.system)
-        and fits(view.target_lang or "", own.target_lang)
+        and (not language or fits(language, own.target_lang))
         and own.type not in left_out
-    ]
-
-    def errors() -> Iterator[EarlierError]:
-        for chunk in chunks(shown):
-            now = _at(store, project, {own.position for own in chunk if own.position}, view.layers)
-            for own in chunk:
-                outcome, reason = revised(own, now[own.position]) if own.position in now else (own.outcome, own.reason)
-                yield replace(own, outcome=outcome, reason=reason)
-
-    told = tuple(errors())
-    counts: Counter[str] = Counter(own.outcome for own in told)
-    return replace(stored, errors=told, **counts)
+    )
+    for chunk in chunks(shown):
+        now = _at(db, project, {own.position for own in chunk}, view.layers)
+        for own in chunk:
+            outcome, reason = revised(own, now[own.position]) if own.position in now else (own.outcome, own.reason)
+            yield replace(own, outcome=outcome, reason=reason)

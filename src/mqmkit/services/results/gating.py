@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 import msgspec
@@ -13,6 +13,7 @@ from mqmkit.core.errors import InputError
 from mqmkit.core.model import Issue, Translation
 from mqmkit.core.options import GateOptions, listed
 from mqmkit.formats.base import InputFile
+from mqmkit.reports.base import Findings
 from mqmkit.services.exports.writing import atomically, require_writable
 from mqmkit.services.imports.inputs import Opened
 from mqmkit.services.settings import REPOSITORY_FILE
@@ -79,16 +80,18 @@ def _baseline(options: GateOptions) -> Counter[Known] | None:
         raise InputError(f"{path}: not a baseline ({error}); correct it, or delete it and write it anew") from None
 
 
+def findings_of(opened: Opened, view: View, card: Scorecard, gate: Gate | None) -> Findings:
+    """A check's. With no check they are read as they are written, and never all held."""
+    if gate:
+        return Findings(gate.findings, gate.paths, not gate.decides or VERDICT in gate.fail_on)
+    files = _Files(opened.paths)
+    return Findings(judged(files.errors(opened, view), files.paths, card, view.profile, (), None), files.paths, True)
+
+
 def gate_of(opened: Opened, view: View, card: Scorecard, options: GateOptions) -> Gate:
     """With `update_baseline`, the baseline is written first."""
-    looked_at = {}
-    errors: list[tuple[Translation, Issue]] = []
-    for own in viewed(opened.store, opened.project, view):
-        looked_at[own.segment.file, own.target_lang, own.system] = own
-        errors += errors_in([own], view.profile, view.unfinished)
-    root = _root()
-    paths = _repository_paths({file for file, _, _ in looked_at}, opened.paths, root)
-    slots = {slot_of(own, paths[own.segment.file]) for own in looked_at.values()}
+    files = _Files(opened.paths)
+    errors, root, paths, slots = list(files.errors(opened, view)), files.root, files.paths, files.slots
     baseline, fail_on = _baseline(options), _fail_on(options)
     if baseline is not None and options.get("update_baseline"):
         others = (k for k in baseline.elements() if (k.file, k.lang, k.system) not in slots and _exists(root, k.file))
@@ -98,7 +101,8 @@ def gate_of(opened: Opened, view: View, card: Scorecard, options: GateOptions) -
     by_verdict = VERDICT in fail_on or not asked(options)
     failed = (by_verdict and card.verdict == "fail") or any(own.status == "failing" for own in findings)
     gone = sum(count for k, count in (baseline or {}).items() if (k.file, k.lang, k.system) in slots)
-    return Gate(fail_on, None if baseline is None else str(options["baseline"]), failed, findings, gone, paths)
+    named = None if baseline is None else str(options["baseline"])
+    return Gate(fail_on, named, failed, findings, gone, paths, card.verdict)
 
 
 def _exists(root: Path, name: str) -> bool:
@@ -120,21 +124,35 @@ def _root() -> Path:
     return next(marked, here)
 
 
-def _repository_paths(names: Iterable[str], read: Sequence[Path], root: Path) -> dict[str, str]:
-    """A project names its files from the current folder or, where the paths were absolute, from their common one."""
-    by_name: defaultdict[str, set[Path]] = defaultdict(set)
-    for path in read:
-        by_name[path.name].add(path.parent.resolve() / path.name)
-    paths = {}
-    for name in names:
+class _Files:
+    """The files that have been looked at."""
+
+    def __init__(self, read: Sequence[Path]) -> None:
+        self.root = _root()
+        self.paths: dict[str, str] = {}  # in the repository, by their names in the project
+        self.slots: set[tuple[str, str, str]] = set()
+        self._by_name: defaultdict[str, set[Path]] = defaultdict(set)
+        for path in read:
+            self._by_name[path.name].add(path.parent.resolve() / path.name)
+
+    def errors(self, opened: Opened, view: View) -> Iterator[tuple[Translation, Issue]]:
+        return errors_in(map(self._noted, viewed(opened.store, opened.project, view)), view.profile, view.unfinished)
+
+    def _noted(self, translation: Translation) -> Translation:
+        if (name := translation.segment.file) not in self.paths:
+            self.paths[name] = self._in_repository(name)
+        self.slots.add(slot_of(translation, self.paths[name]))
+        return translation
+
+    def _in_repository(self, name: str) -> str:
+        """A project names its files from the current folder or, for absolute paths, from their common one."""
         parts = tuple(part for part in PurePosixPath(name).parts if part != "..")
-        paths[name] = name
         for length in range(len(parts), 0, -1):  # the shorter ones find the zip that a file came in
             head = parts[:length]
-            fitting = [path for path in by_name[head[-1]] if path.parts[-length:] == head and path.is_file()]
+            fitting = [path for path in self._by_name[head[-1]] if path.parts[-length:] == head and path.is_file()]
             if fitting:
                 real = min(fitting, key=lambda path: (path != Path(*head).resolve(), len(path.parts), path))
-                if real.is_relative_to(root):
-                    paths[name] = real.relative_to(root).joinpath(*parts[length:]).as_posix()
+                if real.is_relative_to(self.root):
+                    return real.relative_to(self.root).joinpath(*parts[length:]).as_posix()
                 break
-    return paths
+        return name

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator
+from functools import partial
 from itertools import tee
 
 from mqmkit.analysis.gate import Gate
@@ -12,7 +13,7 @@ from mqmkit.reports.base import Block, Entry, Report, entry_of
 from mqmkit.services.disputes import impact
 from mqmkit.services.imports.inputs import Opened
 from mqmkit.services.imports.redelivery import redelivery_of
-from mqmkit.services.results.gating import gate_of
+from mqmkit.services.results.gating import findings_of
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.views import View, viewed, without_repeats
 from mqmkit.store.database import Store
@@ -59,9 +60,9 @@ def report_of(
         profile=view.profile,
         card=card,
         entries=entries,
-        gate=lambda: gate or gate_of(opened, view, card, {}),
+        findings=partial(findings_of, opened, view, card, gate),
         packed=lambda: returned.packed(export),
         notify=export.notify,
         blocks=blocks_for(store, project, view, card),
-        redelivery=redelivery_of(store, project, view),
+        redelivery=partial(redelivery_of, store, project, view),
     )
