@@ -178,21 +178,24 @@ class _Study:
 
     def alpha_and_span_f1(self) -> tuple[Pooled, Pooled]:
         answers = self.answers
-        characters = [answers.characters(pair) for pair in self.pairs]
         blocks: list[Block] = [(None, alpha_features(answers.penalties))]
-        for pair, (units, features) in zip(self.pairs, characters, strict=True):
-            blocks.append((units, np.hstack([features, alpha_features(answers.penalties[units][:, pair])])))
-        together, *apart = resampled_sums(np.ones(answers.units, int), blocks, self.resamples, self.seed)
-        alphas, undefined = [alpha(together), *(alpha(sums[:, 4:]) for sums in apart)], "every penalty is the same"
+        for pair in self.pairs:
+            kinds, features = answers.overlaps(pair)
+            blocks.append((kinds, np.hstack([features, alpha_features(answers.penalties[kinds][:, pair])])))
+        counts = np.bincount(answers.kind_of)
+        together, *apart = resampled_sums(counts, blocks, self.resamples, self.seed, answers.kind_of)
+        alphas, undefined = [alpha(together), *(alpha(sums[:, 2:]) for sums in apart)], "every penalty is the same"
         if answers.unpriced:  # leaving those ratings out would leave mostly the clean ones
             alphas = [Drawn(np.array([np.nan]), own.units, None) for own in alphas]
             undefined = f"{answers.unpriced:,} of the ratings have no penalty; give marks one with --default-severity"
 
-        def f1(sums: Floats, units: int) -> Drawn:
-            return Drawn(ratio(sums[:, 0], sums[:, 1]), units, share(float(sums[0, 2]), float(sums[0, 3])))
+        def f1(sums: Floats, units: int, pairs: Sequence[Pair]) -> Drawn:
+            agreeing, characters = map(sum, zip(*map(answers.characters, pairs), strict=True))
+            return Drawn(ratio(sums[:, 0], sums[:, 1]), units, share(agreeing, characters))
 
-        by_pair = [f1(sums, len(units)) for sums, (units, _) in zip(apart, characters, strict=True)]
-        spans = self.pooled(f1(reduce(np.add, apart), answers.units), by_pair, "nobody marked words of a target")
+        by_pair = [f1(sums, own.units, [pair]) for sums, own, pair in zip(apart, alphas[1:], self.pairs, strict=True)]
+        whole = f1(reduce(np.add, apart), answers.units, self.pairs)
+        spans = self.pooled(whole, by_pair, "nobody marked words of a target")
         return self.pooled(alphas[0], alphas[1:], undefined), spans
 
     def standing(self, column: int, by_pair: Sequence[Drawn]) -> Standing:

@@ -2,12 +2,10 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mqmkit.analysis.bootstrap import Floats, Ints
 from mqmkit.analysis.coefficients import ABSENT
@@ -17,17 +15,24 @@ from mqmkit.core.profile import Profile
 from mqmkit.core.scoring import issue_penalty, priceable
 
 Pair = tuple[int, int]  # two annotators, by index
+# The annotators, each one's number of errors and penalty, and each pair's two figures of overlap (none: no errors).
+_Kind = tuple[tuple[int, ...], tuple[int, ...], tuple[float, ...], tuple[float, ...]]
 
 
 def penalty_of(rating: Rating, profile: Profile, mode: Mode) -> float | None:
     """From the marks themselves, so that it needs no source text."""
     if mode == "classic":
         return rating.penalty
+    if not rating.issues:
+        return 0
     return round(sum(issue_penalty(profile, i) for i in rating.issues), 9) if priceable(rating.issues) else None
 
 
 class Answers:
-    """A unit is a translation that at least two of the annotators finished."""
+    """A unit is a translation that at least two of the annotators finished.
+
+    Units are of one kind where the same annotators gave the same penalties, and their marks overlap by as much.
+    """
 
     def __init__(
         self, translations: Iterable[Translation], annotators: Sequence[str], profile: Profile, mode: Mode
@@ -35,47 +40,58 @@ class Answers:
         self.units = 0
         self.unpriced = 0  # ratings that have no penalty
         self.confused: Counter[tuple[str | None, str | None]] = Counter()  # the types of two errors on the same words
-        self._profile, self._width = profile, len(annotators)
-        self._cells, self._errors, self._penalties = array("q"), array("q"), array("d")
+        self._profile, self._width, self._mode = profile, len(annotators), mode
         self._cells_by_type: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))
-        self._characters: defaultdict[Pair, array[float]] = defaultdict(lambda: array("d"))
         self._severities: Counter[tuple[int, int, str, str]] = Counter()
+        self._differing: Counter[Pair] = Counter()  # characters
+        self._lengths: Counter[tuple[int, ...]] = Counter()  # of the targets, by who rated them
+        self._kinds: dict[_Kind, int] = {}
+        kind_of = array("i")
         columns = {name: column for column, name in enumerate(annotators)}
         for translation in translations:
             ratings = {columns[rating.layer]: rating for rating in finished(translation) if rating.layer in columns}
             if len(ratings) > 1:
-                marks = [(column, self._add(column, ratings[column], mode)) for column in sorted(ratings)]
-                for (a, own), (b, other) in combinations(marks, 2):
-                    self._add_pair(a, b, own, other, len(translation.target))
+                kind = self._add(ratings, len(translation.target))
+                kind_of.append(self._kinds.setdefault(kind, len(self._kinds)))
                 self.units += 1
-        self.errors: Ints = self._matrix(self._errors, ABSENT, np.int32)
-        self.penalties: Floats = self._matrix(self._penalties, np.nan, np.float64)
+        self.kind_of: Ints = np.asarray(kind_of)
+        self.penalties: Floats = np.full((len(self._kinds), self._width), np.nan)  # by kind
+        errors = np.full(self.penalties.shape, ABSENT, np.int32)
+        self._overlaps: defaultdict[Pair, array[float]] = defaultdict(lambda: array("d"))
+        for number, (raters, counts, penalties, overlaps) in enumerate(self._kinds):
+            errors[number, raters], self.penalties[number, raters] = counts, penalties
+            for at, pair in enumerate(combinations(raters, 2)):
+                self._overlaps[pair].extend((number, *(overlaps[2 * at : 2 * at + 2] or (0, 0))))
+        self.errors: Ints = errors[self.kind_of]  # by unit
+        self._lengths_by_pair: Counter[Pair] = Counter()
+        for raters, length in self._lengths.items():
+            self._lengths_by_pair.update(dict.fromkeys(combinations(raters, 2), length))
 
-    def _add(self, column: int, rating: Rating, mode: Mode) -> Marks:
-        cell, marks = self.units * self._width + column, marks_of(rating.issues, self._profile)
-        penalty = penalty_of(rating, self._profile, mode)
-        self.unpriced += penalty is None
-        self._cells.append(cell)
-        self._errors.append(len(marks.errors))
-        self._penalties.append(penalty or 0)
-        for issue in marks.errors:
-            self._cells_by_type[issue.type].append(cell)
-        return marks
+    def _add(self, ratings: Mapping[int, Rating], length: int) -> _Kind:
+        raters = tuple(sorted(ratings))
+        self._lengths[raters] += length
+        marks, counts, penalties = [], [], []
+        for column in raters:
+            rating = ratings[column]
+            own, penalty = marks_of(rating.issues, self._profile), penalty_of(rating, self._profile, self._mode)
+            self.unpriced += penalty is None
+            marks.append((column, own))
+            counts.append(len(own.errors))
+            penalties.append(penalty or 0)
+            for issue in own.errors:
+                self._cells_by_type[issue.type].append(self.units * self._width + column)
+        overlaps: list[float] = []
+        for (a, own), (b, other) in combinations(marks, 2) if any(counts) else ():
+            overlaps += self._add_pair(a, b, own, other) if own.errors or other.errors else (0, 0)
+        return raters, tuple(counts), tuple(penalties), tuple(overlaps)
 
-    def _add_pair(self, a: int, b: int, own: Marks, other: Marks, length: int) -> None:
-        marked = own.marked.bit_count() + other.marked.bit_count()
-        same = length - differing_characters(own, other)
-        self._characters[a, b].extend((self.units, 2 * credit(own, other), marked, same, length))
-        if own.errors or other.errors:
-            for x, y in counterparts(own, other):
-                self.confused[x.type if x else None, y.type if y else None] += 1
-                if x and y and x.severity and y.severity:
-                    self._severities[a, b, x.severity, y.severity] += 1
-
-    def _matrix(self, values: "array[Any]", absent: float, kind: type) -> NDArray[Any]:
-        matrix: NDArray[Any] = np.full((self.units, self._width), absent, kind)
-        matrix.flat[np.asarray(self._cells)] = np.asarray(values)
-        return matrix
+    def _add_pair(self, a: int, b: int, own: Marks, other: Marks) -> tuple[float, float]:
+        self._differing[a, b] += differing_characters(own, other)
+        for x, y in counterparts(own, other):
+            self.confused[x.type if x else None, y.type if y else None] += 1
+            if x and y and x.severity and y.severity:
+                self._severities[a, b, x.severity, y.severity] += 1
+        return 2 * credit(own, other), own.marked.bit_count() + other.marked.bit_count()
 
     def any_error(self) -> Ints:
         return np.minimum(self.errors, 1)
@@ -91,10 +107,14 @@ class Answers:
                 labels.flat[np.asarray(self._cells_by_type[own])] = 1
         return labels
 
-    def characters(self, pair: Pair) -> tuple[Ints, Floats]:
-        """A pair's units, and for each: twice the credit, the marked characters, the agreeing ones, and all."""
-        rows = np.asarray(self._characters.get(pair, ()), float).reshape(-1, 5)
+    def overlaps(self, pair: Pair) -> tuple[Ints, Floats]:
+        """A pair's kinds of unit, and for each: twice the credit, and the marked characters."""
+        rows = np.asarray(self._overlaps.get(pair, ()), float).reshape(-1, 3)
         return rows[:, 0].astype(int), rows[:, 1:]
+
+    def characters(self, pair: Pair) -> tuple[int, int]:
+        """How many of the targets' characters a pair agrees on, and how many there are."""
+        return self._lengths_by_pair[pair] - self._differing[pair], self._lengths_by_pair[pair]
 
     def severities(self) -> tuple[Ints, Ints]:
         """Labels and their counts, where a unit is two annotators' errors on the same words."""

@@ -33,18 +33,20 @@ def alike(labels: Ints) -> tuple[Ints, Ints]:
     return labels[first], counts
 
 
-def resampled_sums(counts: Ints, blocks: Sequence[Block], resamples: int, seed: int) -> Iterator[Floats]:
+def resampled_sums(
+    counts: Ints, blocks: Sequence[Block], resamples: int, seed: int, kind_of: Ints | None = None
+) -> Iterator[Floats]:
     """Each block's features summed over the units: in row 0 as observed, then in a row for each resample.
 
     A block without units has just row 0. With many annotators the sums are large, so they are made a few at a time,
-    each time from the same draws.
+    each time from the same draws. With `kind_of`, each unit's kind, the draws are those of units that all differ.
     """
     widths = np.cumsum([features.shape[1] * bool(len(features)) for _, features in blocks])
     for _, numbered in groupby(enumerate(blocks), lambda own: widths[own[0]] * resamples // (4 * CELLS)):
         group = [block for _, block in numbered]
         sums = [np.zeros((1 + resamples * bool(len(features)), features.shape[1])) for _, features in group]
         done = 0
-        for weights in _weights(counts, resamples, seed):
+        for weights in _weights(counts, resamples, seed, kind_of):
             for own, (kinds, features) in zip(sums, group, strict=True):
                 if len(features):
                     whole = kinds is None or len(kinds) == len(counts)
@@ -53,19 +55,21 @@ def resampled_sums(counts: Ints, blocks: Sequence[Block], resamples: int, seed: 
         yield from sums
 
 
-def _weights(counts: Ints, resamples: int, seed: int) -> Iterator[Floats]:
+def _weights(counts: Ints, resamples: int, seed: int, kind_of: Ints | None) -> Iterator[Floats]:
     """How often each kind of unit occurs: as observed, then in some resamples at a time."""
     yield counts[None].astype(float)
     random, kinds, units = np.random.default_rng(seed), len(counts), int(counts.sum())
-    one_by_one = units < 8 * kinds  # a binomial draw costs as much as about eight uniform ones
-    kind_of = np.repeat(np.arange(kinds), counts) if one_by_one and units > kinds else None
+    # A binomial draw costs as much as about eight uniform ones.
+    one_by_one = units > 0 and (kind_of is not None or units < 8 * kinds)
+    if one_by_one and kind_of is None and units > kinds:
+        kind_of = np.repeat(np.arange(kinds), counts)
     step = max(1, CELLS // max(1, kinds))
     for start in range(0, resamples, step):
         weights = np.zeros((min(step, resamples - start), kinds))
         if one_by_one:
             for row in weights:
                 drawn = random.integers(units, size=units)
-                row[:] = np.bincount(drawn if kind_of is None else kind_of[drawn], minlength=kinds)
+                row[:] = np.bincount(drawn if kind_of is None else kind_of.take(drawn), minlength=kinds)
         elif units:
             weights[:] = random.multinomial(units, counts / units, len(weights))
         yield weights

@@ -1,14 +1,15 @@
 """Rank systems on the segments that all of them have rated, language by language."""
 
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
-from mqmkit.analysis.bootstrap import CELLS, RESAMPLES, SEED, Floats, interval, resampled_sums
+from mqmkit.analysis.bootstrap import CELLS, RESAMPLES, SEED, Floats, Ints, interval, resampled_sums
 from mqmkit.analysis.results import Basis, Result
 from mqmkit.analysis.sampling import raw_scores
 from mqmkit.core.model import Mode, Translation
@@ -72,10 +73,40 @@ class Comparison(Result, frozen=True):
     basis: Basis
 
 
-class _Cost(NamedTuple):
-    penalty: float
-    words: int
-    types: tuple[tuple[str, float], ...]
+class _Costs:
+    """One system's rated translations in one language, as columns. Segments go by their numbers in the language."""
+
+    def __init__(self) -> None:
+        self.judged = False  # it has more than empty targets
+        self.segments, self.words, self.penalties = array("q"), array("q"), array("d")
+        self.types: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))  # segments and penalties by turns
+
+    def add(self, segment: int, translation: Translation, profile: Profile, mode: Mode) -> None:
+        words = translation.segment.words or 0
+        if translation.empty:
+            penalty = empty_penalty(words)
+            self.types[EMPTY].extend((segment, penalty))
+        else:
+            present = [up_to_date(rating, translation, profile, mode) for rating in translation.ratings]
+            if not (ratings := [rating for rating in present if rating.penalty is not None]):
+                return
+            penalty, self.judged = 0.0, True
+            for rating in ratings:
+                penalty += rating.penalty or 0
+                for issue in rating.issues if mode == "mqm" else ():
+                    self.types[issue.type].extend((segment, issue_penalty(profile, issue) / len(ratings)))
+            penalty /= len(ratings)
+        self.segments.append(segment)
+        self.words.append(words)
+        self.penalties.append(penalty)
+
+    def rows_of(self, shared: Ints) -> Ints:
+        order = np.argsort(self.segments)
+        return order[np.searchsorted(self.segments, shared, sorter=order)]
+
+    def by_type(self, is_shared: NDArray[np.bool_]) -> dict[str, float]:
+        marks = {path: np.reshape(own, (-1, 2)) for path, own in self.types.items()}
+        return {path: float(own[is_shared[own[:, 0].astype(int)], 1].sum()) for path, own in marks.items()}
 
 
 def comparison(
@@ -87,47 +118,40 @@ def comparison(
     seed: int = SEED,
 ) -> Comparison:
     """`translations` are those in scope, with just the ratings to score."""
-    costs: defaultdict[str, dict[str, dict[SegmentKey, _Cost]]] = defaultdict(dict)
-    judged: set[tuple[str, str]] = set()
+    costs: defaultdict[str, defaultdict[str, _Costs]] = defaultdict(lambda: defaultdict(_Costs))
+    numbers: defaultdict[str, dict[SegmentKey, int]] = defaultdict(dict)
     for key, translation in by_segment(translations):
-        own = costs[translation.target_lang].setdefault(translation.system, {})
-        if cost := _cost(translation, profile, mode):
-            own[key] = cost
-            if not translation.empty:
-                judged.add((translation.target_lang, translation.system))
+        own = numbers[translation.target_lang]
+        segment = own.setdefault(key, len(own))
+        costs[translation.target_lang][translation.system].add(segment, translation, profile, mode)
     rankings = []
     for language, systems in costs.items():
-        rated = {name: own for name, own in systems.items() if (language, name) in judged}
+        rated = {name: own for name, own in systems.items() if own.judged}
         unrated = tuple(name for name in systems if name not in rated)
-        rankings.append(_ranking(language, rated, unrated, resamples, seed))
+        rankings.append(_ranking(language, list(numbers.pop(language)), rated, unrated, resamples, seed))
     return Comparison(tuple(rankings), resamples, seed, basis)
 
 
-def _cost(translation: Translation, profile: Profile, mode: Mode) -> _Cost | None:
-    words = translation.segment.words or 0
-    if translation.empty:
-        return _Cost(empty_penalty(words), words, ((EMPTY, empty_penalty(words)),))
-    present = (up_to_date(rating, translation, profile, mode) for rating in translation.ratings)
-    if not (ratings := [rating for rating in present if rating.penalty is not None]):
-        return None
-    issues = [issue for rating in ratings for issue in rating.issues] if mode == "mqm" else []
-    types = tuple((issue.type, issue_penalty(profile, issue) / len(ratings)) for issue in issues)
-    return _Cost(sum(rating.penalty or 0 for rating in ratings) / len(ratings), words, types)
-
-
 def _ranking(
-    language: str, costs: Mapping[str, Mapping[SegmentKey, _Cost]], unrated: tuple[str, ...], resamples: int, seed: int
+    language: str,
+    keys: Sequence[SegmentKey],
+    costs: Mapping[str, _Costs],
+    unrated: tuple[str, ...],
+    resamples: int,
+    seed: int,
 ) -> Ranking:
     if len(costs) < 2:
         reason = f"only the system {next(iter(costs))} is rated" if costs else "no system is rated"
         return Ranking(language, 0, 0, (), (), unrated, reason)
-    shared = sorted(set.intersection(*map(set, costs.values())))
+    is_shared = np.bincount(np.concatenate([own.segments for own in costs.values()])) == len(costs)
+    shared = np.array(sorted(np.flatnonzero(is_shared).tolist(), key=keys.__getitem__))  # whatever the input's order
     if not (size := len(shared)):
         return Ranking(language, 0, 0, (), (), unrated, "no segment is rated for all the systems")
-    totals = {name: round(sum(own[key].penalty for key in shared), 6) for name, own in costs.items()}
+    columns = {name: np.take(own.penalties, own.rows_of(shared)) for name, own in costs.items()}
+    totals = {name: round(float(own.sum()), 6) for name, own in columns.items()}
     names = sorted(costs, key=lambda name: (totals[name], name))
-    penalties = np.array([[costs[name][key].penalty for name in names] for key in shared])
-    words = [costs[names[0]][key].words for key in shared]
+    penalties = np.column_stack([columns[name] for name in names])
+    words = np.take(costs[names[0]].words, costs[names[0]].rows_of(shared))
     block = (None, np.column_stack([penalties, words]))
     [sums] = resampled_sums(np.ones(size, int), [block], resamples * (size > 1), seed)
     means, p = sums[:, :-1] / size, permutation_test(penalties, seed)
@@ -137,8 +161,8 @@ def _ranking(
         scores = raw_scores(sums[:, at], sums[:, -1])
         rank = 1 + sum(total < totals[name] for total in totals.values())
         mean, score = (float(means[0, at]), *interval(means[:, at])), (float(scores[0]), *interval(scores))
-        systems.append(Ranked(name, rank, cluster, *mean, *score, len(costs[name]) - size))
-    by_type = [_by_type(costs[name][key] for key in shared) for name in names]
+        systems.append(Ranked(name, rank, cluster, *mean, *score, len(costs[name].segments) - size))
+    by_type = [costs[name].by_type(is_shared) for name in names]
     pairs = list(combinations(range(len(names)), 2))
     differences = (
         Difference(
@@ -153,15 +177,7 @@ def _ranking(
         )
         for (a, b), corrected in zip(pairs, holm(np.array([p[pair] for pair in pairs])).tolist(), strict=True)
     )
-    return Ranking(language, size, sum(words), tuple(systems), tuple(differences), unrated)
-
-
-def _by_type(costs: Iterable[_Cost]) -> Mapping[str, float]:
-    totals: defaultdict[str, float] = defaultdict(float)
-    for cost in costs:
-        for path, penalty in cost.types:
-            totals[path] += penalty
-    return totals
+    return Ranking(language, size, int(words.sum()), tuple(systems), tuple(differences), unrated)
 
 
 def _explained(better: Mapping[str, float], worse: Mapping[str, float], size: int) -> tuple[TypeDifference, ...]:

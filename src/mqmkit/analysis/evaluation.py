@@ -9,12 +9,10 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from mqmkit.analysis.bootstrap import Floats
-from mqmkit.analysis.overlap import SpanScore, marks_of, matched, span_f1, unmatched
+from mqmkit.analysis.overlap import Marks, SpanScore, marks_of, matched, pooled_f1, unmatched
 from mqmkit.analysis.results import Basis, Result, share
 from mqmkit.core.model import Issue
 from mqmkit.core.profile import IssueType, Profile
-from mqmkit.core.scoring import is_error
 
 ENOUGH_FINDINGS = 20  # of a type, before its threshold is moved
 Against = Literal["people", "review"]
@@ -65,7 +63,7 @@ class _Tally:
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
         self.findings = 0
-        self.by_probability = np.zeros((2, 101))  # findings, and those of them that were confirmed
+        self.by_probability = [0] * 101, [0] * 101  # findings, and those of them that were confirmed
 
     def row(self, path: str) -> TypeEvaluation:
         marked, confirmed, same, expected, found = (
@@ -80,17 +78,21 @@ def evaluation(cases: Iterable[Case], marker: str, against: Against, profile: Pr
     tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
     units = 0
 
-    def counted() -> Iterable[tuple[Sequence[Issue], Sequence[Issue]]]:
+    def counted() -> Iterable[tuple[Marks, Marks]]:
         nonlocal units
         for case in cases:
             units += 1
-            for issue in filter(is_error, (*case.marked, *case.gated)):
+            if not (case.marked or case.gated or any(case.references)):
+                continue
+            marked, gated = marks_of(case.marked, profile), marks_of(case.gated, profile)
+            for issue in (*marked.errors, *gated.errors):
                 tallies[issue.type].findings += 1
-            for reference in case.references:
-                _count(case, reference, against, profile, tallies)
-                yield case.marked, reference
+            for issues in case.references:
+                reference = marks_of(issues, profile)
+                _count(marked, gated, reference, against, profile, tallies)
+                yield marked, reference
 
-    spans = span_f1(counted(), profile)
+    spans = pooled_f1(counted())
     whole = _Tally()
     for tally in tallies.values():
         whole.counts.update(tally.counts)
@@ -104,32 +106,35 @@ def evaluation(cases: Iterable[Case], marker: str, against: Against, profile: Pr
 
 
 def _count(
-    case: Case, reference: Sequence[Issue], against: Against, profile: Profile, tallies: Mapping[str, _Tally]
+    marked: Marks, gated: Marks, left: Marks, against: Against, profile: Profile, tallies: Mapping[str, _Tally]
 ) -> None:
-    findings, left = [issue for issue in case.marked if is_error(issue)], [i for i in reference if is_error(i)]
-    for issue in left:
+    """`left` is one person's errors, of which each confirms one finding at most."""
+    for issue in left.errors:
         tallies[issue.type].counts["expected"] += 1
-
-    def decide(finding: Issue, partner: Issue | None, shown: bool) -> None:
-        tally = tallies[finding.type]
-        tally.by_probability[:, int(finding.probability)] += (1, partner is not None)
-        tally.counts["marked"] += shown
-        if partner and shown:
-            tally.counts.update(confirmed=1, same=int(partner.type == finding.type))
-            tallies[partner.type].counts["found"] += 1
-
     if against == "review":  # an issue keeps its id wherever the reviewer moves it
-        kept, original = {issue.id: issue for issue in left}, {finding.id for finding in findings}
-        for finding in findings:
+        kept, original = {issue.id: issue for issue in left.errors}, {finding.id for finding in marked.errors}
+        for finding in marked.errors:
             if finding.id in kept:
-                decide(finding, kept[finding.id], True)
-        findings, left = [f for f in findings if f.id not in kept], [i for i in left if i.id not in original]
-    for group, shown in ((findings, True), (case.gated, False)):
-        marks = marks_of(group, profile)
-        pairs = matched(marks, marks_of(left, profile))
-        for index, finding in enumerate(marks.errors):
-            decide(finding, left[pairs[index]] if index in pairs else None, shown)
-        left = unmatched(left, pairs.values())
+                _decide(finding, kept[finding.id], True, tallies)
+        marked = marks_of([finding for finding in marked.errors if finding.id not in kept], profile)
+        left = marks_of([issue for issue in left.errors if issue.id not in original], profile)
+    for findings, shown in ((marked, True), (gated, False)):
+        pairs = matched(findings, left) if findings.errors and left.errors else {}
+        for index, finding in enumerate(findings.errors):
+            _decide(finding, left.errors[pairs[index]] if index in pairs else None, shown, tallies)
+        if pairs and gated.errors:
+            left = marks_of(unmatched(left.errors, pairs.values()), profile)
+
+
+def _decide(finding: Issue, partner: Issue | None, shown: bool, tallies: Mapping[str, _Tally]) -> None:
+    tally, probability = tallies[finding.type], int(finding.probability)
+    tally.by_probability[0][probability] += 1
+    tally.by_probability[1][probability] += partner is not None
+    tally.counts["marked"] += shown
+    if partner and shown:
+        tally.counts["confirmed"] += 1
+        tally.counts["same"] += partner.type == finding.type
+        tallies[partner.type].counts["found"] += 1
 
 
 def _supported(tallies: Mapping[str, _Tally], profile: Profile, expected: int) -> tuple[dict[str, float], float | None]:
@@ -139,7 +144,7 @@ def _supported(tallies: Mapping[str, _Tally], profile: Profile, expected: int) -
     the present F1, and F1 worked out again, until it rises no more (Dinkelbach's method). Of equally good thresholds,
     the one nearest to the profile's is taken.
     """
-    passing: dict[str, Floats] = {p: t.by_probability[:, ::-1].cumsum(axis=1)[:, ::-1] for p, t in tallies.items()}
+    passing = {p: np.array(t.by_probability, float)[:, ::-1].cumsum(axis=1)[:, ::-1] for p, t in tallies.items()}
     now = {path: profile.types[path].threshold for path in tallies}
     free = [path for path, tally in tallies.items() if tally.findings >= ENOUGH_FINDINGS]
     fixed = [tally.counts for path, tally in tallies.items() if path not in free]

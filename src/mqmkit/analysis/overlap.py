@@ -16,10 +16,13 @@ from mqmkit.core.spans import issues_overlap
 class Marks(NamedTuple):
     """A rating's errors. Each set of characters is an integer with a bit a character."""
 
-    errors: list[Issue]
-    covered: list[int]  # by each error, on its own side
+    errors: Sequence[Issue]
+    covered: Sequence[int]  # by each error, on its own side
     marked: int  # of the target
     major: int
+
+
+_NO_MARKS = Marks((), (), 0, 0)
 
 
 class SpanScore(msgspec.Struct, frozen=True):
@@ -32,8 +35,7 @@ class SpanScore(msgspec.Struct, frozen=True):
 
 def finished(translation: Translation) -> list[Rating]:
     """The ratings that are somebody's judgement. An empty target is never shown to a marker."""
-    states = ("reviewed",) if translation.empty else ("reviewed", "machine")
-    return [rating for rating in translation.ratings if rating.state in states]
+    return [r for r in translation.ratings if r.state == "reviewed" or (r.state == "machine" and not translation.empty)]
 
 
 @lru_cache(maxsize=64)
@@ -45,7 +47,9 @@ def _major_severities(profile: Profile) -> frozenset[str]:
 
 def marks_of(issues: Iterable[Issue], profile: Profile) -> Marks:
     """An error without a severity counts as minor."""
-    errors, covered, marked, major = [], [], 0, 0
+    if not issues:
+        return _NO_MARKS
+    errors, covered, marked, major, majors = [], [], 0, 0, _major_severities(profile)
     for issue in filter(is_error, issues):
         characters = 0
         for start, end in issue.spans:
@@ -54,7 +58,7 @@ def marks_of(issues: Iterable[Issue], profile: Profile) -> Marks:
         covered.append(characters)
         if issue.side == "target":
             marked |= characters
-            if issue.severity in _major_severities(profile):
+            if issue.severity in majors:
                 major |= characters
     return Marks(errors, covered, marked, major)
 
@@ -71,9 +75,12 @@ def differing_characters(a: Marks, b: Marks) -> int:
 
 def span_f1(pairs: Iterable[tuple[Iterable[Issue], Iterable[Issue]]], profile: Profile) -> SpanScore:
     """WMT23's span F1, pooled over translations: for each, the issues to judge and then the reference's."""
+    return pooled_f1((marks_of(issues, profile), marks_of(reference, profile)) for issues, reference in pairs)
+
+
+def pooled_f1(pairs: Iterable[tuple[Marks, Marks]]) -> SpanScore:
     earned, judged, expected = 0.0, 0, 0
-    for issues, reference in pairs:
-        a, b = marks_of(issues, profile), marks_of(reference, profile)
+    for a, b in pairs:
         earned, judged, expected = earned + credit(a, b), judged + a.marked.bit_count(), expected + b.marked.bit_count()
     return SpanScore(share(earned, judged), share(earned, expected), share(2 * earned, judged + expected))
 
@@ -110,10 +117,14 @@ def matched(a: Marks, b: Marks) -> dict[int, int]:
 
 def counterparts(a: Marks, b: Marks) -> list[tuple[Issue | None, Issue | None]]:
     """Every error of the two, beside the other's error on the same words or beside None."""
-    pairs = matched(a, b) if a.errors and b.errors else {}
+    if not a.errors or not b.errors:
+        return [(issue, None) for issue in a.errors] or [(None, issue) for issue in b.errors]
+    pairs = matched(a, b)
     found: list[tuple[Issue | None, Issue | None]]
     found = [(issue, b.errors[pairs[i]] if i in pairs else None) for i, issue in enumerate(a.errors)]
-    return found + [(None, issue) for issue in unmatched(b.errors, pairs.values())]
+    if len(pairs) < len(b.errors):
+        found += [(None, issue) for issue in unmatched(b.errors, pairs.values())]
+    return found
 
 
 def unmatched(errors: Sequence[Issue], taken: Iterable[int]) -> list[Issue]:

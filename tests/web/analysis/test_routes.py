@@ -5,6 +5,7 @@ import pytest
 
 import mqmkit
 from mqmkit.services.profiles import load_profile
+from mqmkit.services.results import apart
 from mqmkit.services.scope import set_excluded
 from tests.analysis.studies import GRAMMAR, SPELLING, WRONG, mark, row
 
@@ -88,3 +89,16 @@ def test_a_large_project_is_analysed_in_a_child_process(client, store, study, mo
     url = f"/api/projects/{study.id}/analysis"
     assert client.get(f"{url}/agreement").json() == mqmkit.agree(f"project:{study.name}", db=store.location).to_dict()
     assert "needs two annotators" in client.get(f"{url}/agreement", params={"layer": "ann"}).json()["error"]
+
+
+def test_a_large_project_is_analysed_by_children_and_its_documents_stay_out_of_the_server(
+    client, store, make_project, monkeypatch
+):
+    monkeypatch.setattr(apart, "SMALL", 0)
+    monkeypatch.setattr(apart, "DOCUMENTS", 101)
+    project = make_project([row(n, "Ein Satz", {"ann": [mark()], "bo": []}, doc=f"d{n}") for n in range(120)])
+    url = f"/projects/{project.id}/analysis"
+    assert "The first 100 of 120" in client.get(url).text
+    whole = mqmkit.stats(f"project:{project.name}", db=store.location).to_dict()
+    assert client.get(f"/api{url}/statistics").json() == whole
+    assert client.get(f"/api{url}/disagreements", params={"limit": 1}).json()["count"] == 120

@@ -65,7 +65,8 @@ def _beside_people(store: Store, project: Project, view: View, marker: str) -> I
 
 def _reviewed(store: Store, project: Project, view: View, marker: str) -> Iterator[Case]:
     reviewed = (t for t in in_scope(store, project, view) if t.rating(marker).state == "reviewed" and not t.empty)
-    imported: list[Case] = []
+    imported: list[Case] = []  # they count only if a marker had a hand in some, and wait until that shows
+    known = False
     for chunk in chunks(reviewed):
         before = _machine_ratings(store, project, marker, [translation.position for translation in chunk])
         for translation in chunk:
@@ -74,8 +75,9 @@ def _reviewed(store: Store, project: Project, view: View, marker: str) -> Iterat
                 yield Case(_seen(original.issues, view), [kept])
             else:  # reviewed before it came here: a rejected finding is still there, flagged
                 imported.append(Case(_seen([issue for issue in kept if _by_marker(issue)], view), [kept]))
-    if any(case.marked for case in imported):
-        yield from imported
+        if known := known or any(case.marked for case in imported[-len(chunk) :]):
+            yield from imported
+            imported.clear()
 
 
 def _by_marker(issue: Issue) -> bool:

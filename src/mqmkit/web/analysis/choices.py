@@ -13,7 +13,7 @@ from mqmkit.core.model import MAIN
 from mqmkit.reports.analyses import Analysis
 from mqmkit.services.layers import layers_of
 from mqmkit.services.results import analyses
-from mqmkit.services.results.apart import analysed
+from mqmkit.services.results.apart import analysed, statistics
 from mqmkit.services.results.evaluating import evaluation_of
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
@@ -22,7 +22,6 @@ from mqmkit.web.parameters import Repeatable
 
 Kind = Literal["statistics", "agreement", "markers", "comparison"]
 _ANALYSES: dict[Kind, Callable[[Store, Project, Any], Analysis]] = {
-    "statistics": analyses.statistics_of,
     "agreement": analyses.agreement_of,
     "comparison": analyses.comparison_of,
 }
@@ -85,6 +84,9 @@ def marker_layer(call: ProjectCall, choices: Choices) -> str:
 
 
 def result_of(kind: Kind, call: ProjectCall, choices: Choices) -> Analysis:
+    """Of statistics, a large project's documents are cut."""
+    if kind == "statistics":
+        return statistics(call.background, call.project, choices.options())[0]
     if kind == "markers":
         return evaluated(call, choices)
     return analysed(call.background, _ANALYSES[kind], call.project, choices.options())

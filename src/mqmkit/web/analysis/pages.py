@@ -18,7 +18,7 @@ from mqmkit.core.model import Translation
 from mqmkit.reports import agreement, comparison, evaluation, grids, statistics
 from mqmkit.reports.analyses import tables_of
 from mqmkit.services.layers import layers_of
-from mqmkit.services.results import analyses
+from mqmkit.services.results import analyses, apart
 from mqmkit.web.analysis.choices import Choices, Chosen, ChosenCell, Kind, marker_layer, result_of
 from mqmkit.web.calls import ProjectCall, Viewing
 from mqmkit.web.responses import page
@@ -76,7 +76,10 @@ def _page(call: ProjectCall, choices: Choices, kind: Kind, **context: Any) -> Re
 
 @router.get("")
 def statistics_page(call: Viewing, choices: Chosen) -> Response:
-    return _page(call, choices, "statistics", report=statistics)
+    def documents() -> int:
+        return apart.statistics(call.background, call.project, choices.options())[1]
+
+    return _page(call, choices, "statistics", report=statistics, documents=documents)
 
 
 @router.get("/agreement")
@@ -99,7 +102,7 @@ def comparison_page(call: Viewing, choices: Chosen, better: str = "", worse: str
 def disagreements_page(
     call: Viewing, choices: Chosen, cell: ChosenCell, offset: Annotated[int, Query(ge=0)] = 0
 ) -> Response:
-    count, found = analyses.disagreements_of(call.store, call.project, choices.options(), cell, offset, _PAGE)
+    count, found = apart.disagreements(call.background, call.project, choices.options(), cell, offset, _PAGE)
     return page(
         call,
         "analysis/disagreements.html",

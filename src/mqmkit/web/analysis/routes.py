@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Response
+from starlette.responses import FileResponse
 
 from mqmkit.analysis.agreement import Agreement
 from mqmkit.analysis.comparison import Comparison
@@ -13,17 +15,16 @@ from mqmkit.analysis.evaluation import Evaluation
 from mqmkit.analysis.statistics import Statistics
 from mqmkit.core.model import Record, Translation
 from mqmkit.core.profile_xml import profile_to_xml
-from mqmkit.core.scratch import scratch_folder
 from mqmkit.services.profiles import save_profile
-from mqmkit.services.results.analyses import disagreements_of
-from mqmkit.services.results.apart import write_apart
+from mqmkit.services.results.apart import disagreements, write_apart, write_statistics
 from mqmkit.services.results.evaluating import tuned_profile
 from mqmkit.services.results.saving import EXTENSIONS
 from mqmkit.services.team.access import Permission
-from mqmkit.web.analysis.choices import Chosen, ChosenCell, Kind, evaluated, result_of
+from mqmkit.web.analysis.choices import Choices, Chosen, ChosenCell, Kind, evaluated, result_of
 from mqmkit.web.calls import ProjectCall, Viewing, on_project
 from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json
+from mqmkit.web.sending import sent
 
 router = APIRouter(prefix="/api/projects/{project_id}/analysis", tags=["Analysis"])
 
@@ -44,9 +45,9 @@ class SavedThresholds(Record, frozen=True):
 
 
 @router.get("/statistics", responses=returns(Statistics))
-def get_statistics(call: Viewing, choices: Chosen) -> Json:
+def get_statistics(call: Viewing, choices: Chosen) -> Response:
     """Errors by type, severity, annotator, system and document, as `mqmkit stats --json` prints them."""
-    return Json(result_of("statistics", call, choices))
+    return _as_file("statistics", call, choices, "json", None, media_type="application/json")
 
 
 @router.get("/agreement", responses=returns(Agreement))
@@ -64,7 +65,7 @@ def get_disagreements(
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
 ) -> Json:
     """The translations behind a figure of agreement; give `annotator` twice for one pair."""
-    return Json(Disagreements(*disagreements_of(call.store, call.project, choices.options(), cell, offset, limit)))
+    return Json(Disagreements(*disagreements(call.background, call.project, choices.options(), cell, offset, limit)))
 
 
 @router.get("/markers", responses=returns(Evaluation))
@@ -100,10 +101,17 @@ def download_analysis(
     table: str = "",
 ) -> Response:
     """An analysis as a file; `table` is as for the command line. A CSV file holds one table."""
-    result = result_of(kind, call, choices)
-    with scratch_folder() as folder:
-        write_apart(call.background, result, call.project, path := folder / kind, format, table or None)
-        content = path.read_bytes()
     stem = re.sub(r"[^\w.-]+", "-", f"{call.project.name[:50]} {kind} {table}").strip("-.")
     headers = {"content-disposition": f"attachment; filename*=utf-8''{quote(stem + EXTENSIONS[format])}"}
-    return Response(content, headers=headers, media_type="application/octet-stream")
+    return _as_file(kind, call, choices, format, table or None, headers=headers, media_type="application/octet-stream")
+
+
+def _as_file(kind: Kind, call: ProjectCall, choices: Choices, format: str, table: str | None, **how: Any) -> Response:
+    def send(folder: Path) -> FileResponse:
+        if kind == "statistics":
+            write_statistics(call.background, call.project, choices.options(), folder / kind, format, table)
+        else:
+            write_apart(call.background, result_of(kind, call, choices), call.project, folder / kind, format, table)
+        return FileResponse(folder / kind, **how)
+
+    return sent(send)

@@ -1,20 +1,19 @@
 """A project as a file, in every writable format."""
 
 import json
-import shutil
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Response
-from starlette.background import BackgroundTask
 from starlette.responses import FileResponse
 
-from mqmkit.core.scratch import new_scratch
 from mqmkit.services.exports.downloads import corrected_downloads, download_name, downloads
 from mqmkit.services.layers import layers_of, people_among
 from mqmkit.services.team.access import Permission, allows
 from mqmkit.web.calls import ProjectCall, on_project
 from mqmkit.web.display import without_flags
 from mqmkit.web.responses import page
+from mqmkit.web.sending import sent
 
 router = APIRouter(tags=["Projects"])
 Exporting = Annotated[ProjectCall, on_project(Permission.EXPORT)]
@@ -36,16 +35,10 @@ def downloads_page(call: Exporting) -> Response:
 def download(call: Exporting, format: str, layer: str | None = None, corrected: bool = False) -> Response:
     """The project as a file. The options are as for `convert`; Mqmkit-Notes lists what was left out."""
     name = download_name(call.project, format, corrected=corrected)
-    folder = new_scratch()
-    try:
-        notes = call.background.export(call.project, format, path := folder / name, layer, corrected)
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-    return FileResponse(
-        path,
-        headers={"mqmkit-notes": json.dumps([without_flags(note)[:400] for note in notes[:8]])},
-        media_type="application/octet-stream",
-        filename=name,
-        background=BackgroundTask(shutil.rmtree, folder, ignore_errors=True),
-    )
+
+    def send(folder: Path) -> FileResponse:
+        notes = call.background.export(call.project, format, folder / name, layer, corrected)
+        headers = {"mqmkit-notes": json.dumps([without_flags(note)[:400] for note in notes[:8]])}
+        return FileResponse(folder / name, headers=headers, media_type="application/octet-stream", filename=name)
+
+    return sent(send)
