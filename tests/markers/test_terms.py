@@ -1,9 +1,11 @@
 """Which glossary entries apply to a translation."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mqmkit.core.model import Segment, Term, Translation
-from mqmkit.markers.terms import TermIndex
+from mqmkit.markers.terms import TermIndex, tokens, words
 
 
 def applying(terms, source, lang="en", target="x", target_lang="de"):
@@ -71,3 +73,9 @@ def test_forbidden_terms():
 def test_a_large_glossary():
     terms = [Term(f"valve type{n}x", f"Ventil {n}") for n in range(20_000)]
     assert applying(terms, "Open the valve type1234x.") == [terms[1234]]
+
+
+@given(st.text() | st.text("aZ9 +#-é\u0301İ\xad\u200cß河岸한ก้كَـ½ﬁΣ\n"))
+def test_words_are_the_same_by_each_route(text):
+    """An emoji takes a text out of the Basic Multilingual Plane, which has a faster pattern."""
+    assert words(text) == tuple(token.word for token in tokens(text)) == words(text + "😀")

@@ -33,6 +33,7 @@ class Discard(Record, frozen=True):
     type: str = ""
     severity: str = ""
     reason: str = ""  # the marker's own, for the error that it saw
+    probability: float = 100
 
 
 class Outcome(Record, frozen=True):
@@ -45,6 +46,9 @@ class Outcome(Record, frozen=True):
     reasoning: str = ""  # classic mode only
     rejected: tuple[Finding, ...] = ()  # by a person before; the review memory moves them here
     usage: Usage = Usage()  # what it cost; a request about several translations is booked on one of them
+
+
+CLEAN = Outcome()
 
 
 class Item(Record, frozen=True):
@@ -78,14 +82,14 @@ class ReplyCache(Protocol):
 class Review:
     """What one person decided about one translation."""
 
-    translation: Translation
+    translation: Translation  # with no more than its id, system, languages, texts and codes
     marks: tuple[Issue, ...]
     rejected: tuple[Issue, ...]
     profile: Profile  # of its project, whose types the issues have
-    project: str  # its name; empty for the project that is being marked
+    foreign: bool  # from another project than the one that is being marked, which its readers may have no right to see
 
     def is_of(self, translation: Translation) -> bool:
-        return not self.project and self.translation.position == translation.position
+        return not self.foreign and self.translation.position == translation.position
 
 
 class Memory(Protocol):
@@ -111,6 +115,8 @@ class Setup:
     cache: ReplyCache | None = None
     notify: Notify = field(default=lambda message: None)
     memory: Memory | None = None  # None where nothing has been reviewed
+    # A short cut: of `translations`, those whose system has the same source again in that language.
+    repeats: Callable[[], Iterable[Translation]] | None = None
 
 
 class Marker:

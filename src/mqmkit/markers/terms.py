@@ -1,9 +1,9 @@
 """Find glossary terms in a text, whatever their letter case or ending."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import chain
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import regex
@@ -15,8 +15,11 @@ from mqmkit.core.words import UNSPACED
 
 # In these scripts no space ends a word (in Korean, none comes before its particle), so each character is a token.
 _UNSPACED = UNSPACED + r"\p{Hangul}"
-_TOKEN = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}--[{_UNSPACED}]][\p{{M}}\xad\u200c]]+(?:\+\+|#)?|[{_UNSPACED}]\p{{M}}*")
-_IGNORED = regex.compile(r"[\xad\u200c\u0640\u064b-\u0652\u05b0-\u05c7]|(?<=i)\u0307")  # optional vowel signs, İ's dot
+_TOKEN_OF = r"[{spaced}]+(?:\+\+|#)?|[{unspaced}][{marks}]*"
+_CLASSES = {"spaced": rf"[\p{{L}}\p{{N}}--[{_UNSPACED}]][\p{{M}}\xad\u200c]", "unspaced": _UNSPACED, "marks": r"\p{M}"}
+_TOKEN = regex.compile(_TOKEN_OF.format_map(_CLASSES), regex.V1)
+_BEYOND_BASIC_PLANE = re.compile("[\U00010000-\U0010ffff]")
+_IGNORED = re.compile(r"[\xad\u200c\u0640\u064b-\u0652\u05b0-\u05c7]")  # optional vowel signs
 _CLITIC = regex.compile(r"(?:[وف]?(?:[بك]?ال|لل|[بلك])|[وف]|ו?[בכלמש]?ה?)(?=...)")  # Arabic, Hebrew: "and", "in", "the"
 _ENGLISH_ENDING = regex.compile(r"(?:(?<=..)i(?:es|ed)|(?<=...)(?:y?(?:(?<![su])s|ed|ing)|es|e|y))$")
 _LONG_ENDINGS = frozenset({"fi", "et", "hu", "tr", "az", "kk", "uz", "eu", "ta", "te", "ml", "kn", "mn", "ka"})
@@ -35,30 +38,36 @@ class Match(NamedTuple):
     terms: list[Term]
 
 
-@lru_cache(maxsize=65536)
-def fold(word: str) -> str:
-    if word.isascii():
-        return word.lower()
-    return _IGNORED.sub("", unicodedata.normalize("NFKC", word).casefold())
+def _folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold().replace("i\u0307", "i"))  # İ's dot
+
+
+fold = lru_cache(maxsize=65536)(_folded)
+
+
+@cache
+def _basic_token() -> re.Pattern[str]:
+    """`_TOKEN` for the Basic Multilingual Plane, with its classes spelt out for `re`, which is five times as fast."""
+    plane = "".join(map(chr, range(0x10000)))
+    runs = {name: regex.findall(f"[{members}]+", plane, regex.V1) for name, members in _CLASSES.items()}
+    return re.compile(_TOKEN_OF.format_map({name: "".join(f"{r[0]}-{r[-1]}" for r in runs[name]) for name in runs}))
+
+
+def _pattern_for(text: str) -> re.Pattern[str] | regex.Pattern[str]:
+    return _basic_token() if text.isascii() or not _BEYOND_BASIC_PLANE.search(text) else _TOKEN
 
 
 def tokens(text: str) -> list[Token]:
-    return [Token(fold(match[0]), *match.span()) for match in _TOKEN.finditer(text)]
+    return [Token(fold(match[0]), *match.span()) for match in _pattern_for(text).finditer(text)]
 
 
 def words(text: str) -> tuple[str, ...]:
-    """No token runs across a space, and what stands between two recurs, unless the script has hardly any."""
-    pieces = text.split()
-    if len(text) > 20 * len(pieces):
-        return _words(text)
-    return tuple(chain.from_iterable(map(_recurring_words, pieces)))
-
-
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(map(fold, _TOKEN.findall(text)))
-
-
-_recurring_words = lru_cache(maxsize=65536)(_words)
+    if text.isascii():
+        return tuple(_basic_token().findall(text.lower()))
+    found = _pattern_for(text).findall(text)
+    return tuple(_folded("\n".join(found)).split("\n")) if found else ()
 
 
 def same_word(entry: str, word: str, language: str) -> bool:

@@ -50,9 +50,21 @@ def test_a_later_project_of_the_client_learns_under_its_own_profile_and_no_other
     assert quotes(store, later) == [["Ufer"]]
     (proposed,) = stored(store, later)[0].ratings[0].issues
     assert (proposed.type, proposed.suggestion, proposed.author) == ("Mistranslation", "Bank", "memory")
-    assert proposed.comment == "A bank for money. A reviewer marked the same in first, segment 1"
     foreign = import_delivery(store, Delivery((), [translation(SOURCE, TARGET)]), "foreign", {}, print, client="other")
     assert quotes(store, foreign) == [[]]
+
+
+def test_a_proposal_tells_of_its_own_project_and_nothing_of_another(store):
+    def proposed(project):
+        run(store, project, MEMORY)
+        return [(own.comment, own.suggestion) for item in stored(store, project) for own in item.ratings[0].issues]
+
+    other = translation("Call the bank today.", "Rufen Sie heute das Ufer an.", system="b")
+    first = project_of(store, [replace(TAUGHT, system="a"), other], "merger")
+    assert proposed(first)[1] == ("A bank for money. A reviewer marked the same in segment 1, a", "Bank")
+    later = project_of(store, [translation(SOURCE, TARGET), other], "later")
+    credit = "A reviewer marked the same in another project"
+    assert proposed(later) == [(credit, "Bank"), (credit, None)]
 
 
 def test_blind_layers_teach_only_once_the_campaign_is_closed_and_never_their_own_translation(store):

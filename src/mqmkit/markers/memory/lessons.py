@@ -13,7 +13,7 @@ from mqmkit.core.model import Issue, Rating, Span, Translation
 from mqmkit.core.profile import Profile
 from mqmkit.core.spans import overlap
 from mqmkit.markers.base import Finding, Outcome, Review
-from mqmkit.markers.memory.nearest import nearest
+from mqmkit.markers.memory.nearest import Nearest
 from mqmkit.markers.memory.recall import Echo, Likeness, Recall
 
 REMEMBERED = 100_000  # reviews, the newest; also how many of the project's translations show which words go together
@@ -31,33 +31,37 @@ _CHANCE = {
 # In another sentence the same word form or comma may be right, but a wrong word for a thing stays wrong.
 _PORTABLE = {"terminology", "mistranslation", "untranslated", "misspelling", "inconsistent-entities", "inconsistency"}
 
+# The sources and targets of the project that is being marked, whose source and target language pass a test.
+Texts = Callable[[Callable[[str, str], bool]], Iterable[tuple[str, str]]]
+
 
 class Lessons:
     """Fulfils `markers.base.Memory`. Reviews come newest first, and teach only within their language pair."""
 
-    def __init__(
-        self, reviews: Sequence[Review], profile: Profile, project: Callable[[], Iterable[Translation]]
-    ) -> None:
+    def __init__(self, reviews: Sequence[Review], profile: Profile, project: Texts) -> None:
         self._profile = profile
         self._rejected = {_facts(issue.rule, issue.comment) for review in reviews for issue in review.rejected}
 
         @cache
         def recall(source_lang: str, target_lang: str) -> Recall:
-            def same_pair(other: Translation) -> bool:
-                known = bool(target_lang) == bool(other.target_lang)  # text of no known language teaches no other
-                return known and fits(target_lang, other.target_lang) and fits(source_lang, other.segment.source_lang)
+            @cache
+            def same_pair(source: str, target: str) -> bool:
+                known = bool(target_lang) == bool(target)  # text of no known language teaches no other
+                return known and fits(target_lang, target) and fits(source_lang, source)
 
-            own = [review for review in reviews if same_pair(review.translation)]
-            return Recall(own, lambda: islice(filter(same_pair, project()), REMEMBERED))
+            own = [r for r in reviews if same_pair(r.translation.segment.source_lang, r.translation.target_lang)]
+            return Recall(own, lambda: islice(project(same_pair), REMEMBERED))
 
         self._of_pair = recall
+        self._nearest = cache(Nearest)
 
     def _recall(self, translation: Translation) -> Recall:
         return self._of_pair(translation.segment.source_lang, translation.target_lang)
 
     def proposals(self, translation: Translation) -> tuple[Finding, ...]:
         recall = self._recall(translation)
-        echoes = sorted(recall.echoes(translation), key=lambda echo: -echo.likeness)
+        if not (echoes := sorted(recall.echoes(translation), key=lambda echo: -echo.likeness)):
+            return ()
         groups: defaultdict[int, list[Echo]] = defaultdict(list)  # the likest of each place, and all that overlap it
         for number, echo in enumerate(echoes):
             if echo.likeness > Likeness.WORDING or echo.rejected or _kind(echo.review, echo.issue) in _PORTABLE:
@@ -71,24 +75,23 @@ class Lessons:
         marked, passed_over = recall.tally(echo, translation)
         # One review alone gives the likeness's own chance, and each further one moves it.
         chance = (max(1, marked) - 1 + 3 * _CHANCE[echo.likeness]) / (max(1, marked) + passed_over + 2)
-        other_system = earlier.system if earlier.system != translation.system else ""
-        where = ", ".join(filter(None, (echo.review.project, f"segment {earlier.segment.id}", other_system)))
-        comment = issue.comment.partition(_CREDIT)[0].strip()
+        # A fix for the same source tells nothing that this project does not hold.
+        shareable = not echo.review.foreign or earlier.segment.source == translation.segment.source
         known = issue.type in self._profile.types
         return Finding(
             echo.spans[0] if echo.spans else None,
-            f"{comment.removesuffix('.')}. {_CREDIT} {where}" if comment else f"{_CREDIT} {where}",
+            _reason(echo, translation),
             kind="" if known else _kind(echo.review, issue),
             type=issue.type if known else "",
             severity=issue.severity or "minor",
             probability=round(100 * min(chance, 0.98)),
             side=issue.side,
-            suggestion=issue.suggestion,
+            suggestion=issue.suggestion if shareable else None,
             more_spans=echo.spans[1:],
         )
 
     def sifted(self, translation: Translation, outcome: Outcome) -> Outcome:
-        if not any(_facts(finding.rule, finding.reason) in self._rejected for finding in outcome.findings):
+        if not (self._rejected and any(_facts(own.rule, own.reason) in self._rejected for own in outcome.findings)):
             return outcome
         echoes = list(self._recall(translation).echoes(translation))
         rejections = [echo for echo in echoes if echo.rejected]
@@ -105,9 +108,21 @@ class Lessons:
     def examples(self, translation: Translation) -> tuple[Translation, ...]:
         return tuple(
             replace(review.translation, ratings=(Rating(state="reviewed", issues=review.marks),))
-            for review in nearest(self._recall(translation), translation, _EXAMPLES)
+            for review in self._nearest(self._recall(translation)).to(translation, _EXAMPLES)
             if all(i.type in self._profile.types and i.severity in self._profile.severities for i in review.marks)
         )
+
+
+def _reason(echo: Echo, translation: Translation) -> str:
+    """Its readers may have no right to another project, so it tells neither that one's name nor what was said there."""
+    if echo.review.foreign:
+        return f"{_CREDIT} another project"
+    earlier = echo.review.translation
+    credit = f"{_CREDIT} segment {earlier.segment.id}"
+    if earlier.system and earlier.system != translation.system:
+        credit += f", {earlier.system}"
+    comment = echo.issue.comment.partition(_CREDIT)[0].strip()
+    return f"{comment.removesuffix('.')}. {credit}" if comment else credit
 
 
 def _kind(review: Review, issue: Issue) -> str:

@@ -1,35 +1,49 @@
 """The reviewed translations whose sources are most like a given one."""
 
-import heapq
 import math
+from functools import cache, lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 from mqmkit.core.model import Translation
 from mqmkit.markers.base import Review
+from mqmkit.markers.memory.content import content_words
 from mqmkit.markers.memory.recall import Recall, source_words
-from mqmkit.markers.memory.wording import content_words
 
 _LIKENESS = 0.25  # the weighted share of a source's words below which an example would only cost tokens
 _MOST = 200  # reviews looked at for one word: the newest
 
 
-def nearest(recall: Recall, translation: Translation, count: int) -> list[Review]:
-    """Rare words weigh most. Among equally near sources, the more similar target wins."""
-    shared: dict[Review, float] = {}
-    whole = 0.0
-    for word in sorted(source_words(translation)):
-        reviews = recall.with_word.get(word, [])
-        whole += (weight := math.log(1 + len(recall.reviews) / (1 + len(reviews))))
-        for review in reviews[:_MOST]:
-            shared[review] = shared.get(review, 0) + weight
-    target = content_words(translation.target)
+class Nearest:
+    def __init__(self, recall: Recall) -> None:
+        self._recall = recall
+        self._near = lru_cache(maxsize=256)(self._find_near)  # a source comes again for each system
 
-    def rank(review: Review) -> tuple[float, int]:
-        return round(shared[review], 6), len(target & content_words(review.translation.target))
+    def to(self, translation: Translation, count: int) -> list[Review]:
+        """Rare words weigh most. Among equally near sources, the more similar target wins."""
+        target = content_words(translation.target)
+        alike = cache(lambda other: len(target & content_words(other)))
+        best: list[Review] = []
+        for equals in self._near(source_words(translation)):
+            if (lacking := 4 * count - len(best)) <= 0:
+                break
+            others = [review for review in equals if not review.is_of(translation)]
+            best += sorted(others, key=lambda own: -alike(own.translation.target))[:lacking]
+        chosen: dict[str, Review] = {}  # one rater's view of a translation is enough
+        for review in best:
+            chosen.setdefault(review.translation.target, review)
+        return list(chosen.values())[:count]
 
-    near = [
-        review for review, weight in shared.items() if weight >= _LIKENESS * whole and not review.is_of(translation)
-    ]
-    chosen: dict[str, Review] = {}  # one rater's view of a translation is enough
-    for review in heapq.nlargest(4 * count, near, key=rank):
-        chosen.setdefault(review.translation.target, review)
-    return list(chosen.values())[:count]
+    def _find_near(self, source: frozenset[str]) -> list[list[Review]]:
+        """The reviews that are near enough, in groups of equals, the nearest first."""
+        shared: dict[Review, float] = {}
+        so_far, whole = shared.get, 0.0
+        for word in sorted(source):
+            reviews = self._recall.with_word.get(word, [])
+            whole += (weight := math.log(1 + len(self._recall.reviews) / (1 + len(reviews))))
+            for review in reviews[:_MOST]:
+                shared[review] = so_far(review, 0.0) + weight
+        least = _LIKENESS * whole
+        near = [(round(weight, 6), review) for review, weight in shared.items() if weight >= least]
+        near.sort(key=itemgetter(0), reverse=True)
+        return [[review for _, review in equals] for _, equals in groupby(near, itemgetter(0))]

@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property, lru_cache
-from itertools import chain
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING
 
-from mqmkit.core.model import Issue, Span, Translation
-from mqmkit.core.spans import issues_overlap, with_spans
+from mqmkit.core.model import Issue, Record, Side, Span, Translation
+from mqmkit.core.spans import overlap
 from mqmkit.markers.base import Review
-from mqmkit.markers.memory.wording import Wording, content_words
+from mqmkit.markers.memory.content import content_words
 from mqmkit.markers.terms import words
+
+if TYPE_CHECKING:
+    from mqmkit.markers.memory.wording import Wording
 
 _MOST = 32  # judgements of one wording, or reviews of one source, that are looked at: the newest
 _SLACK = 60  # characters by which word order may move a word
@@ -27,8 +30,7 @@ class Likeness(IntEnum):
     IDENTICAL = 5  # the whole translation
 
 
-@dataclass(frozen=True)
-class Echo:
+class Echo(Record, frozen=True):
     review: Review
     issue: Issue
     rejected: bool
@@ -37,92 +39,121 @@ class Echo:
     source_word: str = ""  # at `Likeness.WORDING`, what the words translate
 
 
+class _Judgement(Record, frozen=True):
+    review: Review
+    issue: Issue
+    rejected: bool
+    quote: str  # empty unless it is one piece of the target, since nothing else can be found in another
+
+
 class Recall:
     """The reviews of one language pair."""
 
-    def __init__(self, reviews: Sequence[Review], project: Callable[[], Iterable[Translation]]) -> None:
+    def __init__(self, reviews: Sequence[Review], project: Callable[[], Iterable[tuple[str, str]]]) -> None:
         self.reviews = reviews
         self._project = project
-        self._tally_by_wording = lru_cache(maxsize=65536)(self._votes_by_wording)
-        self._by_source: defaultdict[str | None, list[Review]] = defaultdict(list)
-        # Judgements that may hold for another source too, by their wording.
-        self._portable: dict[tuple[str, ...], list[tuple[Review, Issue, bool]]] = {}
-        for review in reviews:
-            self._by_source[review.translation.segment.source].append(review)
-            for issue, rejected in _judgements(review):
-                if issue.side == "target" and len(issue.spans) == 1:
-                    quote = review.translation.quote(issue)
-                    if content_words(quote) and (wording := words(quote)):
-                        same = self._portable.setdefault(wording, [])
-                        if len(same) < _MOST:
-                            same.append((review, issue, rejected))
-        self._rank = {wording: rank for rank, wording in enumerate(self._portable)}
-        self._lengths: dict[str, set[int]] = {}  # of the wordings that start with a word
-        for wording in self._portable:
-            self._lengths.setdefault(wording[0], set()).add(len(wording))
+        self._tally_by_wording = lru_cache(maxsize=4096)(self._votes_by_wording)
+        self._by_target = lru_cache(maxsize=1024)(self._grouped)
         self._anchored = cache(self._find_anchored)
+        self._by_source: dict[str | None, list[Review]] = {}
+        self._judged: dict[str | None, list[_Judgement]] = {}  # what those reviews say
+        # Judgements that may hold for another source too, by their wording.
+        self._portable: dict[tuple[str, ...], list[_Judgement]] = {}
+        for review in reviews:
+            source = review.translation.segment.source
+            judgements = _judgements(review) if review.marks or review.rejected else ()
+            if source and len(same_source := self._by_source.setdefault(source, [])) < 4 * _MOST:
+                same_source.append(review)
+                if judgements:
+                    self._judged.setdefault(source, []).extend(judgements)
+            for own in judgements:
+                if content_words(own.quote) and len(same := self._portable.setdefault(words(own.quote), [])) < _MOST:
+                    same.append(own)
+        self._rank = {wording: rank for rank, wording in enumerate(self._portable)}
+        self._lengths: dict[tuple[str, ...], set[int]] = {}  # of the longer wordings that start with two words
+        self._single = {wording[0] for wording in self._portable if len(wording) == 1}
+        for wording in self._portable:
+            if len(wording) > 1:
+                self._lengths.setdefault(wording[:2], set()).add(len(wording))
 
     @cached_property
-    def _wording(self) -> Wording:
-        known = chain((review.translation for review in self.reviews), self._project())
-        return Wording((own.segment.source or "", own.target) for own in known)
+    def _wording(self) -> "Wording":
+        from mqmkit.markers.memory.wording import Wording
 
-    def same_source(self, translation: Translation) -> list[Review]:
-        """A translation's own reviews are left out: a marker that copied them would seem perfect."""
-        found = self._by_source.get(translation.segment.source, []) if translation.segment.source else []
-        return [review for review in found[: 4 * _MOST] if not review.is_of(translation)]
+        reviewed = ((review.translation.text("source"), review.translation.target) for review in self.reviews)
+        sources = {own.review.translation.text("source") for same in self._portable.values() for own in same}
+        return Wording(chain(reviewed, self._project()), sources, set(chain.from_iterable(self._portable)))
 
     def echoes(self, translation: Translation) -> Iterator[Echo]:
-        for review in self.same_source(translation):
-            for issue, rejected in _judgements(review):
-                if review.translation.target == translation.target:
-                    yield Echo(review, issue, rejected, issue.spans, Likeness.IDENTICAL)
-                elif found := place_again(review.translation.target, issue, translation.target):
-                    yield Echo(review, issue, rejected, (found[0],), found[1])
-        source = translation.segment.source
+        """A translation's own reviews are left out: a marker that copied them would seem perfect."""
+        source, target = translation.segment.source, translation.target
+        for own in self._judged.get(source, ()):
+            if own.quote not in target:
+                continue
+            if (marked := own.review.translation.target) == target:
+                if not own.review.is_of(translation):
+                    yield Echo(own.review, own.issue, own.rejected, own.issue.spans, Likeness.IDENTICAL)
+            elif own.quote and (found := _place_again(marked, own.issue.spans[0], target)):
+                yield Echo(own.review, own.issue, own.rejected, (found[0],), found[1])
         if not source or not self._portable:
             return
-        for wording in self._wordings_in(words(translation.target)):
-            for review, issue, rejected, anchors in self._anchored(wording):
-                if review.translation.segment.source != source and (translated := anchors & content_words(source)):
-                    for span in _occurrences(translation.target, review.translation.quote(issue)):
-                        if not _surroundings(translation.target, span)[2] and _facing(translation, span, translated):
-                            yield Echo(review, issue, rejected, (span,), Likeness.WORDING, min(translated))
+        for wording in self._wordings_in(words(target)):
+            for own, anchors in self._anchored(wording):
+                if own.review.translation.segment.source != source and (translated := anchors & content_words(source)):
+                    for span in _occurrences(target, own.quote):
+                        if not _surroundings(target, span)[2] and _facing(translation, span, translated):
+                            yield Echo(own.review, own.issue, own.rejected, (span,), Likeness.WORDING, min(translated))
 
     def _wordings_in(self, target: tuple[str, ...]) -> Iterable[tuple[str, ...]]:
         """Those that were judged: from left to right, then the newest first."""
-        found = [
-            (at, self._rank[wording], wording)
-            for at, word in enumerate(target)
-            for length in self._lengths.get(word, ())
-            if (wording := target[at : at + length]) in self._rank
-        ]
-        return dict.fromkeys(wording for _, _, wording in sorted(found))
+        found: list[tuple[int, int, tuple[str, ...]]]
+        found = [(target.index(word), self._rank[(word,)], (word,)) for word in self._single.intersection(target)]
+        if self._lengths and not self._lengths.keys().isdisjoint(pairwise(target)):
+            found += [
+                (at, self._rank[wording], wording)
+                for at, start in enumerate(pairwise(target))
+                for length in self._lengths.get(start, ())
+                if (wording := target[at : at + length]) in self._rank
+            ]
+        return dict.fromkeys(wording for _, _, wording in sorted(found)) if found else ()
 
-    def _find_anchored(self, wording: tuple[str, ...]) -> list[tuple[Review, Issue, bool, frozenset[str]]]:
+    def _find_anchored(self, wording: tuple[str, ...]) -> tuple[tuple[_Judgement, frozenset[str]], ...]:
         """A wording's judgements, each with the words of its source that the wording translates, if any does."""
-        return [
-            (review, issue, rejected, anchors)
-            for review, issue, rejected in self._portable[wording]
-            if (translated := self._wording.translated(review.translation.text("source"), wording))
-            and (anchors := _facing(review.translation, issue.spans[0], translated))
-        ]
+        judgements = self._portable[wording]
+        sources = {own.review.translation.text("source") for own in judgements}
+        translated = {source: self._wording.translated(source, wording) for source in sources}
+        return tuple(
+            (own, anchors)
+            for own in judgements
+            if (candidates := translated[own.review.translation.text("source")])
+            and (anchors := _facing(own.review.translation, own.issue.spans[0], candidates))
+        )
 
     def tally(self, echo: Echo, translation: Translation) -> tuple[int, int]:
         """Of the reviews that have an echo's words for the same source wording, how many mark them and how many not."""
+        issue, target = echo.issue, translation.target
         if echo.source_word:
-            others = self._tally_by_wording(echo.review.translation.quote(echo.issue), echo.source_word)
-            votes = [marked for review, marked in others if not review.is_of(translation)]
+            voted = self._tally_by_wording(echo.review.translation.quote(issue), echo.source_word)
+            votes = [marked for review, marked in voted if not review.is_of(translation)]
         else:
             votes = []
-            here = with_spans(echo.issue, echo.spans)
-            for review in self.same_source(translation):
-                target = review.translation.target
-                if target == translation.target:
-                    votes.append(_is_marked(review, here))
-                elif found := place_again(translation.target, here, target):
-                    votes.append(_is_marked(review, with_spans(here, [found[0]])))
+            quote = _quote(target, issue.side, echo.spans)
+            for other, reviews in self._by_target(translation.segment.source):
+                if quote not in other:
+                    continue
+                if other == target:
+                    others = (review for review in reviews if not review.is_of(translation))
+                    votes += [_is_marked(review, echo.spans, issue.side, issue.type) for review in others]
+                elif quote and (found := _place_again(target, echo.spans[0], other)):
+                    votes += [_is_marked(review, found[:1]) for review in reviews]
         return sum(votes), len(votes) - sum(votes)
+
+    def _grouped(self, source: str | None) -> list[tuple[str, list[Review]]]:
+        """A source's reviews by their target: systems often agree, and several people rate each."""
+        found = defaultdict(list)
+        for review in self._by_source[source]:
+            found[review.translation.target].append(review)
+        return list(found.items())
 
     @cached_property
     def with_word(self) -> dict[str, list[Review]]:
@@ -135,7 +166,7 @@ class Recall:
 
     def _votes_by_wording(self, quote: str, source_word: str) -> list[tuple[Review, bool]]:
         return [
-            (review, any(_is_marked(review, Issue("", start=start, end=end)) for start, end in spans))
+            (review, _is_marked(review, spans))
             for review in self.with_word.get(source_word, [])[: 16 * _MOST]
             if (spans := _occurrences(review.translation.target, quote))
         ]
@@ -146,8 +177,13 @@ def source_words(translation: Translation) -> frozenset[str]:
     return content_words(source) or frozenset([source])
 
 
-def _is_marked(review: Review, issue: Issue) -> bool:
-    return any(issues_overlap(issue, mark) or (not issue.spans and mark.type == issue.type) for mark in review.marks)
+def _is_marked(review: Review, spans: Sequence[Span], side: Side = "target", type: str = "") -> bool:
+    """Whether a mark overlaps the spans or, if there are none, has the type."""
+    if not spans:
+        return any(mark.type == type for mark in review.marks)
+    return bool(review.marks) and any(
+        overlap(a, b) for mark in review.marks if mark.side == side for a in mark.spans for b in spans
+    )
 
 
 def _facing(translation: Translation, span: Span, source_words: frozenset[str]) -> frozenset[str]:
@@ -171,20 +207,23 @@ def _occurrences(text: str, quote: str) -> list[Span]:
     return found
 
 
-def _judgements(review: Review) -> Iterator[tuple[Issue, bool]]:
-    yield from ((issue, False) for issue in review.marks)
-    yield from ((issue, True) for issue in review.rejected)
+def _judgements(review: Review) -> list[_Judgement]:
+    return [
+        _Judgement(review, issue, rejected, _quote(review.translation.target, issue.side, issue.spans))
+        for rejected, issues in ((False, review.marks), (True, review.rejected))
+        for issue in issues
+    ]
 
 
-def place_again(marked: str, issue: Issue, target: str) -> tuple[Span, Likeness] | None:
-    """Where the words of an issue in the target `marked` stand in another translation of the same source."""
-    return _place_again(marked, issue.spans[0], target) if issue.side == "target" and len(issue.spans) == 1 else None
+def _quote(target: str, side: Side, spans: Sequence[Span]) -> str:
+    return target[slice(*spans[0])] if side == "target" and len(spans) == 1 else ""
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=4096)
 def _place_again(marked: str, span: Span, target: str) -> tuple[Span, Likeness] | None:
+    """Where the words of a span in the target `marked` stand in another translation of the same source."""
     quote = marked[slice(*span)]
-    if not quote.strip() or quote not in target:
+    if not quote.strip():
         return None
     before, after, cuts = _surroundings(marked, span)
     fits = [
@@ -199,7 +238,7 @@ def _place_again(marked: str, span: Span, target: str) -> tuple[Span, Likeness] 
     return best[0], Likeness(Likeness.SOURCE + sides)
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=4096)
 def _surroundings(text: str, span: Span) -> tuple[tuple[str, ...], tuple[str, ...], bool]:
     """The word before, the word after, and whether the span cuts a word."""
     edges = (text[at - 1 : at + 1] for at in span if 0 < at < len(text))

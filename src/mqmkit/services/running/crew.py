@@ -3,22 +3,20 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from functools import partial
 
 from mqmkit.core.marking import MarkOptions, Usage
-from mqmkit.core.model import Notify, Term, Translation
+from mqmkit.core.model import Notify, Record, Term, Translation
 from mqmkit.markers import table
 from mqmkit.markers.base import Item, Marker, Memory, Outcome, ReplyCache, Setup
-from mqmkit.markers.memory.lessons import Lessons
-from mqmkit.services.running.memory import reviews_for
-from mqmkit.store import projects, translations
+from mqmkit.services.running.memory import lessons_for
+from mqmkit.store import projects, texts, translations
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
 from mqmkit.store.replies import Replies
 
 
-@dataclass(frozen=True)
-class Marked:
+class Marked(Record, frozen=True):
     translation: Translation
     outcomes: dict[str, Outcome]  # by marker
 
@@ -89,9 +87,9 @@ def crew_for(
     with store.read() as db:
         glossary = projects.glossary(db, project.id) if terms is None else terms
     cache = (cache or Replies(store, project.id)) if options.cache else None
-    reviews = reviews_for(store, project) if options.memory and project.mode == "mqm" else []
-    memory = Lessons(reviews, project.profile, in_scope) if reviews else None
-    setup = Setup(project.profile, options, project.mode, glossary, in_scope, cache, notify, memory)
+    memory = lessons_for(store, project) if options.memory and project.mode == "mqm" else None
+    repeats = partial(texts.repeats, store, project)
+    setup = Setup(project.profile, options, project.mode, glossary, in_scope, cache, notify, memory, repeats)
     with ExitStack() as stack:
         markers = []
         for name in table.expanded(options.markers, project.mode):

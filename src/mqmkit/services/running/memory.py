@@ -1,50 +1,93 @@
 """Gather what one client's reviewers have decided, for a run to learn from."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import islice
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from mqmkit.core.model import MAIN, Issue, Rating
+from mqmkit.core.model import MAIN, Issue, Rating, Segment, Translation
 from mqmkit.core.scoring import is_error
 from mqmkit.core.spans import issues_overlap
 from mqmkit.markers.base import Review
-from mqmkit.markers.memory.lessons import REMEMBERED
+from mqmkit.markers.memory.lessons import REMEMBERED, Lessons
 from mqmkit.services.layers import layers_of
-from mqmkit.store import history, projects, ratings, translations
+from mqmkit.store import history, projects, ratings, texts, translations
 from mqmkit.store.database import Store
 from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
+
+T = TypeVar("T")
 
 
 def reviews_for(store: Store, project: Project) -> list[Review]:
     """From the project itself, then from its client's others, newest first. Nothing crosses between clients."""
     with store.read() as db:
         others = [own for own in projects.published(db) if own.client == project.client and own.id != project.id]
-    every = (review for own in (project, *reversed(others)) for review in _reviews_in(store, own, own is project))
+    slim = _Slim()
+    every = (review for own in (project, *others[::-1]) for review in _reviews_in(store, own, own is not project, slim))
     return list(islice(every, REMEMBERED))
 
 
-def _reviews_in(store: Store, project: Project, is_own: bool) -> Iterator[Review]:
+def lessons_for(store: Store, project: Project) -> Lessons | None:
+    if not (reviews := reviews_for(store, project)):
+        return None
+
+    @cache
+    def language_pairs() -> list[tuple[str, str]]:
+        with store.read() as db:
+            return translations.language_pairs(db, project.id)
+
+    def texts_in(wanted: Callable[[str, str], bool]) -> Iterator[tuple[str, str]]:
+        return texts.in_languages(store, project, [pair for pair in language_pairs() if wanted(*pair)])
+
+    return Lessons(reviews, project.profile, texts_in)
+
+
+class _Slim:
+    """Keeps of a review only what the memory reads, and one copy of whatever recurs."""
+
+    def __init__(self) -> None:
+        self._known: dict[Any, Any] = {}
+
+    def _one(self, value: T) -> T:
+        known: T = self._known.setdefault(value, value)
+        return known
+
+    def translation(self, whole: Translation) -> Translation:
+        one, own = self._one, whole.segment
+        segment = one(Segment(own.id, one(own.source), source_lang=one(own.source_lang), codes=own.codes))
+        target, system, language = one(whole.target), one(whole.system), one(whole.target_lang)
+        return Translation(segment, target, system, language, whole.codes, position=whole.position)
+
+    def issue(self, whole: Issue) -> Issue:
+        one = self._one
+        kind = {"type": one(whole.type), "severity": one(whole.severity), "side": one(whole.side)}
+        return replace(whole, **kind, comment=one(whole.comment), author="", probability=100)
+
+
+def _reviews_in(store: Store, project: Project, foreign: bool, slim: _Slim) -> Iterator[Review]:
     kinds = layers_of(store, project)
+    known: dict[int, Translation] = {}  # several layers rate the same ones
     for layer in sorted(kinds, key=lambda name: name != MAIN):
         if kinds[layer] == "person" and project.settings.blind:
             continue
         with store.read() as db:
-            positions = ratings.positions_in(db, project.id, layer, "reviewed")
+            positions = ratings.positions_in(db, project.id, layer, "reviewed")[:REMEMBERED]
         for chunk in chunks(positions):
             with store.read() as db:
-                block = translations.read(db, project.id, chunk, [layer])
-                edited = [own.position for own in block if own.rating(layer).version > 0]
+                if new := [position for position in chunk if position not in known]:
+                    known |= {own.position: slim.translation(own) for own in translations.read(db, project.id, new, ())}
+                rated = ratings.read(db, project.id, chunk, [layer])
+                edited = [position for position, (rating,) in rated.items() if rating.version > 0]
                 past = history.entries(db, project.id, edited, layer) if edited else []
             proposed = {entry.position: entry.before.issues for entry in past if entry.before.state == "machine"}
-            for translation in block:
-                rating = translation.rating(layer)
-                marks = tuple(filter(is_error, rating.issues))
-                earlier = proposed.get(translation.position, ())
+            for position, (rating,) in rated.items():
+                marks = tuple(map(slim.issue, filter(is_error, rating.issues))) if rating.issues else ()
+                earlier = proposed.get(position, ())
                 rejected = _rejected(rating, earlier) if earlier or len(marks) < len(rating.issues) else ()
-                name = "" if is_own else project.name
-                yield Review(replace(translation, ratings=()), marks, rejected, project.profile, name)
+                yield Review(known[position], marks, rejected, project.profile, foreign)
 
 
 def _rejected(rating: Rating, proposed: tuple[Issue, ...]) -> tuple[Issue, ...]:
