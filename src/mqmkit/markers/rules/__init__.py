@@ -1,7 +1,9 @@
 """The rules marker: errors that can be told from the form of a text. docs/rules.md lists the rules."""
 
+import re
 from collections.abc import Sequence
 from decimal import localcontext
+from functools import lru_cache
 from itertools import islice
 
 from msgspec.structs import replace
@@ -9,7 +11,7 @@ from msgspec.structs import replace
 from mqmkit.core.errors import InputError
 from mqmkit.core.kinds import KINDS, type_for
 from mqmkit.core.model import Side
-from mqmkit.markers.base import Finding, Item, Marker, Outcome, Setup
+from mqmkit.markers.base import CLEAN, Finding, Item, Marker, Outcome, Setup
 from mqmkit.markers.rules import characters, language, length, markup, numbers, terminology, typography
 from mqmkit.markers.rules.base import MOST_FINDINGS, Pair, Project, Rule
 
@@ -42,7 +44,8 @@ RULES: tuple[Rule, ...] = (
     typography.outer_spacing,
     terminology.consistency,
 )
-_CLEAN = Outcome()
+_SIGNS = {rule.id: re.compile(f"[{rule.signs}]") for rule in RULES if rule.signs}
+_ANY_SIGN = re.compile(f"[{''.join(rule.signs for rule in RULES)}]")
 _DIGITS = 500  # more than any number that is read has: a Decimal's remainder raises beyond its precision
 
 
@@ -60,7 +63,7 @@ class RulesMarker(Marker):
             known = ", ".join(sorted(rule.id for rule in RULES))
             raise InputError(f"there is no rule {unknown[0]!r} to disable; the rules are {known}")
         self._rules = [rule for rule in RULES if rule.id not in disabled]
-        self._rules_without_source = [rule for rule in self._rules if not rule.needs_source]
+        self._possible = lru_cache(maxsize=4096)(self._rules_with)
         self._project = Project(setup)
         profile, threshold = setup.profile, setup.options.threshold
         self._thresholds = {
@@ -72,14 +75,23 @@ class RulesMarker(Marker):
         with localcontext(prec=_DIGITS):
             return [self._outcome(Pair(item.translation, self._project)) for item in items]
 
+    def _rules_with(self, signs: frozenset[str], has_source: bool) -> tuple[Rule, ...]:
+        found = "".join(signs)
+        possible = (rule for rule in self._rules if not rule.signs or _SIGNS[rule.id].search(found))
+        return tuple(rule for rule in possible if has_source or not rule.needs_source)
+
     def _outcome(self, pair: Pair) -> Outcome:
         findings: list[Finding] = []
         counted: list[Finding] = []  # only a finding that will pass the gate may silence another
         explained: set[Side] = set()
-        for rule in self._rules if pair.source.raw.strip() else self._rules_without_source:
-            if rule.last_resort and counted:
+        source, target = pair.source.raw, pair.target.raw
+        signs = frozenset(_ANY_SIGN.findall(source) + _ANY_SIGN.findall(target))
+        for rule in self._possible(signs, bool(source.strip())):
+            if counted and rule.last_resort:
                 continue
-            for finding in islice(rule.check(pair), MOST_FINDINGS):
+            if (first := next(found := rule.check(pair), None)) is None:
+                continue
+            for finding in (first, *islice(found, MOST_FINDINGS - 1)):
                 if finding.side in explained or any(_same_place(finding, earlier) for earlier in counted):
                     continue
                 finding = replace(finding, kind=finding.kind or rule.kind, severity=rule.severity, rule=rule.id)
@@ -87,7 +99,7 @@ class RulesMarker(Marker):
                 if finding.probability >= self._thresholds[finding.kind]:
                     counted.append(finding)
                     explained.update(rule.explains)
-        return Outcome(tuple(findings)) if findings else _CLEAN
+        return Outcome(tuple(findings)) if findings else CLEAN
 
 
 def _same_place(a: Finding, b: Finding) -> bool:

@@ -24,7 +24,8 @@ class Project:
 
     def __init__(self, setup: Setup) -> None:
         self.terms = TermIndex(setup.glossary)
-        self._translations = setup.translations
+        self.has_terms = bool(setup.glossary)
+        self._repeats = setup.repeats or setup.translations
         names = sorted({name.strip() for name in setup.options.do_not_translate} - {""}, key=len, reverse=True)
         # Only a Latin letter joins on: Japanese sets a name in Latin letters without spaces around it.
         pattern = rf"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, names))})(?![A-Za-z0-9])"
@@ -32,11 +33,13 @@ class Project:
 
     @cached_property
     def variants(self) -> Variants:
-        return Variants(translation for translation in self._translations() if not plural_form(translation))
+        return Variants(translation for translation in self._repeats() if not plural_form(translation))
 
 
 class Pair:
     """A source and its target, read once for all rules. A missing source is an empty one."""
+
+    __slots__ = ("project", "source", "target", "translation")
 
     def __init__(self, translation: Translation, project: Project) -> None:
         segment = translation.segment
@@ -69,6 +72,7 @@ class Rule:
     needs_source: bool
     explains: tuple[Side, ...]  # its finding accounts for all that later rules would find on these sides
     last_resort: bool  # runs only where no other rule found anything
+    signs: str  # the inside of a character class: it runs only where either text has one of them. Empty: everywhere
 
     @property
     def description(self) -> str:
@@ -83,9 +87,10 @@ def rule(
     needs_source: bool = True,
     explains: tuple[Side, ...] = (),
     last_resort: bool = False,
+    signs: str = "",
 ) -> Callable[[Check], Rule]:
     """Make a rule of a function. Its docstring is the rule's description in docs/rules.md."""
-    return lambda check: Rule(id, kind, severity, check, needs_source, explains, last_resort)
+    return lambda check: Rule(id, kind, severity, check, needs_source, explains, last_resort, signs)
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -9,18 +9,20 @@ from mqmkit.markers.rules.base import Pair, rule
 # UTF-8 that was read as Windows-1252 or Latin-1: each byte became the character that has its number there.
 _BYTES = {bytes([n]).decode("cp1252", "ignore") or chr(n): n for n in range(0x80, 0x100)}
 _BYTES |= {chr(n): n for n in range(0x80, 0xA0)}
-_NEXT = f"[{''.join(character for character, n in _BYTES.items() if n < 0xC0)}]"
+_FOLLOWING = "".join(character for character, n in _BYTES.items() if n < 0xC0)
+_NEXT = f"[{_FOLLOWING}]"
 _SEQUENCE = rf"(?:[Â-ß]{_NEXT}|[à-ï]{_NEXT}{{2}}|ð{_NEXT}{{3}})"
 # One such sequence may be chance (é, a no-break space and » make one), so alone only the commonest ones count.
 _GARBLED = re.compile(
     rf"(?=[Â-ð]{_NEXT})(?:{_SEQUENCE}{{2,}}|(?<![A-Z])[ÂÃ]{_NEXT}|[ÂÃÄÅ]{_NEXT}(?=[a-z])|(?<=[a-z])[ÄÅ]{_NEXT}"
     rf"|â[€‚„\x80\x82]{_NEXT}?|ï»¿|ðŸ{_NEXT}{{2}})"
 )
-_SUSPECT = re.compile(rf"[Â-ð]{_NEXT}|[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd]")
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd]+")
+_CONTROLS = r"\x00-\x08\x0e-\x1f\x7f-\x9f\ufffd"
+_SUSPECT = re.compile(rf"[Â-ð]{_NEXT}|[{_CONTROLS}]")
+_UNPRINTABLE = re.compile(f"[{_CONTROLS}]+")
 
 
-@rule("mojibake", "characters", severity="major", needs_source=False)
+@rule("mojibake", "characters", severity="major", needs_source=False, signs=_FOLLOWING + _CONTROLS)
 def mojibake(pair: Pair) -> Iterator[Finding]:
     """Text that was read in the wrong encoding (`GrÃ¶ÃŸe`), or a replacement or control character."""
     text = pair.target.raw

@@ -22,6 +22,7 @@ _MIXED = regex.compile(
     r"\b(?=\p{L}{0,30}?(?:\p{Cyrillic}[aceopxy]\p{Cyrillic}|\b[aceopxyACEOPX]\p{Cyrillic}{3}))\p{L}+"
 )
 _LOOK_ALIKE = re.compile("[aceopxyACEOPX][а-я]")
+_BEYOND_LATIN = re.compile("[^\x00-\u024f\u2000-\u206f\ufffc]")
 _CYRILLIC = re.compile("[а-я]")
 # Words that no product name consists of. A name may still contain one, so they prove less than small letters do.
 _PLAIN_WORDS = word_set(
@@ -66,7 +67,8 @@ def untranslated(pair: Pair) -> Iterator[Finding]:
 def _letters(tag: str) -> tuple[regex.Pattern[str], regex.Pattern[str]] | None:
     """Patterns for a letter of the language's own scripts, and for a run of foreign ones. Latin and Greek letters
     stand in names and formulas everywhere."""
-    own = "".join(rf"\p{{scx={script}}}" for script in locales.scripts(tag))
+    if not (own := "".join(rf"\p{{scx={script}}}" for script in locales.scripts(tag))):
+        return None
     foreign = rf"[\p{{L}}--[{own}\p{{Latin}}\p{{Greek}}\p{{Common}}]]"
     try:
         return regex.compile(rf"(?V1)[\p{{L}}&&[{own}]]"), regex.compile(rf"(?V1){foreign}(?:\p{{M}}| ?{foreign})*")
@@ -77,7 +79,7 @@ def _letters(tag: str) -> tuple[regex.Pattern[str], regex.Pattern[str]] | None:
 @rule("script", "untranslated", severity="major", needs_source=False, explains=("source", "target"))
 def wrong_script(pair: Pair) -> Iterator[Finding]:
     """The whole target is in a script that its language does not use."""
-    letters = _letters(pair.target.tag) if locales.scripts(pair.target.tag) else None
+    letters = _letters(pair.target.tag)
     if not letters or letters[0].search(pair.target.prose):
         return
     text = _without_names(pair, pair.target.prose)
@@ -91,14 +93,14 @@ def wrong_script(pair: Pair) -> Iterator[Finding]:
 @rule("foreign-letters", "untranslated", severity="major", needs_source=False)
 def foreign_letters(pair: Pair) -> Iterator[Finding]:
     """Some words are in a script that the target language does not use, outside brackets and quotation marks."""
-    if pair.target.prose.isascii():
+    if pair.target.prose.isascii() or not _BEYOND_LATIN.search(pair.target.prose):
         return
     text = _without_names(pair, pair.target.prose)
-    letters = _letters(pair.target.tag) if locales.scripts(pair.target.tag) else None
+    letters = _letters(pair.target.tag)
     if letters and letters[1].search(text) and letters[0].search(text):
         for run in letters[1].finditer(_QUOTED.sub(lambda match: CODE * len(match[0]), text)):
             # A source in Latin letters that quotes another script means it to stay.
-            own = _letters(pair.source.tag) if locales.scripts(pair.source.tag) else None
+            own = _letters(pair.source.tag)
             quoted = run[0] in pair.source.raw and not (own and own[0].match(run[0]))
             if not quoted and text[run.start() - 1 : run.start()] not in ("@", "#"):
                 sure = 80 if pair.source.raw else DOUBTFUL
@@ -116,7 +118,8 @@ def look_alikes(pair: Pair) -> Iterator[Finding]:
 @rule("untranslated-words", "untranslated", severity="major")
 def untranslated_words(pair: Pair) -> Iterator[Finding]:
     """Six or more words in a row are copied from the source, outside brackets and quotation marks, and are no title."""
-    source, target = pair.source.prose.split(), pair.target.prose.split()
+    if len(target := pair.target.prose.split()) < _RUN or len(source := pair.source.prose.split()) < _RUN:
+        return
     if len(set(source).intersection(target)) < _RUN - 1 or source == target or pair.same_language:
         return
     known = set(zip(*(source[n:] for n in range(_RUN)), strict=False))

@@ -21,16 +21,15 @@ _SHORTEST = 50  # below this, a word more or less is a large ratio
 
 
 def _length(side: Text) -> float:
-    text = side.prose
-    length = len(text.strip()) - text.count(CODE) + _WORD * len(side.placeholders)
-    if text.isascii() or not _ANY_DENSE.search(text):
-        return length
-    return length + _extra(text)
+    return _letters(side.prose) + _WORD * len(side.placeholders)
 
 
 @lru_cache(maxsize=64)  # for the next rule, and the next system
-def _extra(text: str) -> float:
-    return sum(extra * len("".join(script.findall(text))) for script, extra in _DENSE)
+def _letters(text: str) -> float:
+    length = len(text.strip()) - text.count(CODE)
+    if text.isascii() or not _ANY_DENSE.search(text):
+        return length
+    return length + sum(extra * len("".join(script.findall(text))) for script, extra in _DENSE)
 
 
 @rule("length-limit", "length", severity="major", needs_source=False)

@@ -16,7 +16,7 @@ _UP_TO_THE_LANGUAGE = frozenset({"br", "wbr", "nobr", "sup", "bdi", "bdo", "ruby
 _COUNT = re.compile(r"[du]$|count|num|^\W*(?:n|value|total)\W*$", re.IGNORECASE)
 
 
-@rule("inline-codes", "markup", severity="major")
+@rule("inline-codes", "markup", severity="major", signs=CODE)
 def inline_codes(pair: Pair) -> Iterator[Finding]:
     """An inline code of the file format is missing, added or misnested."""
     source, target = pair.translation.segment.codes, pair.translation.codes
@@ -26,7 +26,7 @@ def inline_codes(pair: Pair) -> Iterator[Finding]:
         )
 
 
-@rule("tags", "markup", severity="major")
+@rule("tags", "markup", severity="major", signs="<")
 def tags(pair: Pair) -> Iterator[Finding]:
     """An HTML or XML tag in the text is missing, added or misnested."""
     if pair.source.tags or pair.target.tags:
@@ -105,7 +105,7 @@ def _misnested(pieces: Sequence[Piece]) -> Piece | None:
     return None
 
 
-@rule("placeholders", "markup", severity="major")
+@rule("placeholders", "markup", severity="major", signs="%{$")
 def placeholders(pair: Pair) -> Iterator[Finding]:
     """A placeholder (`%s`, `%1$d`, `%(name)s`, `%@`, `%1`, `{0}`, `{name}`, `{{name}}`, `${name}`) is missing, added,
     changed or out of order. A plural form may leave out its number."""
@@ -161,7 +161,7 @@ def _lacking(pieces: Sequence[Piece], others: Sequence[Piece]) -> list[Piece]:
     return sorted(_surplus(sorted(in_turn), others) + _absent([p for p in pieces if p not in in_turn], others))
 
 
-@rule("icu", "markup", severity="major", explains=("source", "target"))
+@rule("icu", "markup", severity="major", explains=("source", "target"), signs="{")
 def icu(pair: Pair) -> Iterator[Finding]:
     """An ICU plural or select is broken: a translated name, keyword or case, no `other` case, a lost `#` or brace."""
     if not pair.source.arguments or not all(argument.closed for argument in pair.source.arguments):

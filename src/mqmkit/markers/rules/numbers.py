@@ -13,7 +13,6 @@ from mqmkit.markers.rules.base import DOUBTFUL, MOST_FINDINGS, Pair, plural_form
 from mqmkit.markers.rules.equivalents import CONVERSIONS, Wording
 from mqmkit.markers.rules.numerals import Number, numbers
 
-_DIGIT = re.compile(r"\d")
 _SEPARATED = re.compile(r"\d[.,]\d")
 _AMOUNT = re.compile(r"\s?(?:[%€$£°]|(?:[mckµ]?[mgl]|[kKMGT]B|[kMG]?(?:Hz|W)|V|мг|мл|мм|см|км|кг)\b)")
 _IDIOM = re.compile(r"24\s?[/x×]\s?7|24.?(?:h|小时|時間|st|час)|100\s?%|360|9/11|7\s?[x×*]\s?24")
@@ -22,12 +21,10 @@ _LIST_NUMBER = re.compile(r"\s*[(（]?(\d{1,2})[.、)）](?!\d)")
 _DUAL = frozenset({"ar", "he", "sl", "mt"})  # two of a thing is a form of the noun
 
 
-@rule("numbers", "numbers", severity="major")
+@rule("numbers", "numbers", severity="major", signs=r"\d")
 def changed_numbers(pair: Pair) -> Iterator[Finding]:
     """A number is changed, missing or added. Other separators and digits, a number in words, 150万 for 1.5 million, a
     month's name, the 24-hour clock and a converted unit are all the same number."""
-    if not (_DIGIT.search(pair.source.prose) or _DIGIT.search(pair.target.prose)):
-        return
     source, target = numbers(pair.source), numbers(pair.target)
     missing, added = _unmatched(source, target), _unmatched(target, source)
     if not missing and not added:
@@ -148,7 +145,7 @@ def _replaces_word(number: Number, in_source: Wording, in_target: Wording) -> bo
     return small and any(in_source.spells(n) and not in_target.says(_part(number, n)) for n in range(3, 13))
 
 
-@rule("number-format", "locale-violation")
+@rule("number-format", "locale-violation", signs=r"\d")
 def number_format(pair: Pair) -> Iterator[Finding]:
     """A number keeps the separators of the source, though the target language uses others. It needs both languages."""
     if not _SEPARATED.search(pair.target.prose):

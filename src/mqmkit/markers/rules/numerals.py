@@ -23,6 +23,8 @@ _NUMBER = re.compile(
     rf"(?=[\d.])(?:(?:{_DIGITS}{_HAN_SCALE}(?:(?<=[만억조]) (?=[\d,]{{1,5}}[천백만억]))?){{1,6}}"
     rf"(?:\d{{1,4}}(?![.,]?\d))?|(?:(?<![\w.)%])\.(?=\d))?{_DIGITS})"
 )
+_DIGIT = re.compile(r"\d")
+_SCALE_START = re.compile(f" ?[多余{HAN_SCALES}]")
 _PLAIN = str.maketrans("٫．٬’\xa0\u202f\u2009", "..''   ")
 _GROUPED = re.compile(r"([1-9]\d{0,2}(?:([.,' ])\d{2,3})(?:\2\d{2,3})*(?<=\d{3}))(?:(?!\2)([.,])(\d+))?")
 _DECIMAL = re.compile(r"(\d*)([.,'])(\d+)")
@@ -52,7 +54,13 @@ class Number(NamedTuple):
 
 
 def numbers(text: Text) -> list[Number]:
-    found = [_number(match, text) for match in _NUMBER.finditer(text.prose)]
+    found, end = [], 0
+    # A digit is found several times faster than a number, which starts there or at a point just before.
+    while (digit := _DIGIT.search(text.prose, end)) and (
+        match := _NUMBER.search(text.prose, max(end, digit.start() - 1))
+    ):
+        found.append(_number(match, text))
+        end = match.end()
     for at in range(len(found) - 1):
         low, high = found[at : at + 2]  # in "5 to 6 million", 5 is millions too
         if not low.scaled and _RANGE.fullmatch(text.prose, low.span[1], high.span[0]):
@@ -65,7 +73,7 @@ def numbers(text: Text) -> list[Number]:
 def _number(match: re.Match[str], text: Text) -> Number:
     (start, end), written = match.span(), _ascii(match[0])
     sign = locales.decimal_sign(text.tag)
-    digits = re.split(f" ?[多余{HAN_SCALES}]", written)[0]
+    digits = _SCALE_START.split(written)[0]
     bare = values = _readings(digits, sign)
     if scaled := digits != written:
         values = frozenset({han_value(written)})

@@ -17,6 +17,8 @@ _MOST_TERMS = 200  # looked for in one segment
 def glossary(pair: Pair) -> Iterator[Finding]:
     """A glossary term is in the source and none of its translations in the target, or a forbidden term is used. Other
     endings and compounds count as the term."""
+    if not pair.project.has_terms:
+        return
     index, language = pair.project.terms, pair.target.language
     matches = [m for m in index.in_source(pair.translation) if pair.source.prose[m.span[0]] != CODE]
     banned = index.banned(pair.translation)

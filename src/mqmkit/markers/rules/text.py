@@ -9,7 +9,10 @@ from mqmkit.core.languages import primary
 from mqmkit.core.model import CODE, Record, Span
 from mqmkit.markers.rules.icu import Argument, read_arguments
 
-_SPECIAL = re.compile(r"[%{$<&@\\]|://|www\.|\.(?:com|org|net|gov|edu|io)\b|u[02f][0-9e]|_x0")
+# Quick tests. Each alternative starts with one character, not a class, which lets `re` skip all the others.
+_SPECIAL = re.compile(r"%|\{|\$|<|&|@|\\|://|\.(?:(?<=www\.)|(?:com|org|net|gov|edu|io)\b)|u[02f][0-9e]|_x0")
+_MAY_LINK = re.compile(r"@|://|\.(?:(?<=www\.)|com|org|net|gov|edu|io)")
+_MAY_ESCAPE = re.compile(r"&|\\|u[02f][0e]|_x0")
 # An address ends where a script without spaces, or its punctuation, begins.
 _URL_PART = r"[^\s<>\"\\()\[\]«»\u0600-\u06ff\u0e00-\u0eff\u2000-\u2bff\u3000-\ud7af\ufe00-\uffff]"
 _LINK = re.compile(
@@ -24,15 +27,15 @@ _ESCAPE = re.compile(
     r"|&(?:amp;)?(?:amp|lt|gt|quot|apos|nbsp|[a-zA-Z](?:uml|acute|grave|circ)|szlig|[mn]dash|#\d{2,6}|#x[0-9a-fA-F]{2,5});"
 )
 _PLACEHOLDER = re.compile(
-    r"%%|%#@\w+@|%[A-Z][A-Z_0-9]{2,}%"
+    r"(?=[%{$])(?:%%|%#@\w+@|%[A-Z][A-Z_0-9]{2,}%"
     # After a digit it is a percentage, as in the German "100%ig".
     r"|(?:(?<!\d)|(?<=%\d)|(?=%(?:\d+\$|\(|[sd@](?![a-zäöü]))))%(?:(?P<index>\d{1,3})\$|\((?P<name>[\w.-]+)\)|<(?P<ruby>\w+)>)?"
     r"(?P<format>[-+#0']{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:hh?|ll?|[qLzjt])?(?P<type>[diuoxXfFeEgGcsSp@]))"
     r"|(?<![\d%])%L?(?P<qt>[1-9])(?![\d$]|[.,]\d)"
     r"|\{\{[^{}\n]{1,99}\}\}|[%$]?\{(?:[\w$.\[\]-]{1,99}(?:![rsa])?(?:\s?[:,][^{}\n]{0,40})?| \$?[\w.-]{1,99} |)\}"
-    r"|\$\(\w+\)|\$[A-Za-z_]\w{0,63}\$"
+    r"|\$\(\w+\)|\$[A-Za-z_]\w{0,63}\$)"
 )
-_DATE_FORMAT = re.compile(r"(?<![\w%])%[-_]?[YyHIMmBbAa](?![A-Za-z])")  # strftime: each locale picks its own fields
+_DATE_FORMAT = re.compile(r"%(?<![\w%]%)[-_]?[YyHIMmBbAa](?![A-Za-z])")  # strftime: each locale picks its own fields
 _RARE_TYPES = frozenset("oXFeEgGcSpi")
 _PERCENT_FIRST = frozenset({"tr", "eu", "ku", "az", "fa"})  # %5 is five percent
 _TAG = re.compile(r"<(/?)([A-Za-z][\w:.-]{0,40}|\d{1,2})((?:\s+[\w:-]+\s*=[^<>]{1,999})?\s{0,9}/?)>")
@@ -71,9 +74,10 @@ def read_text(raw: str, tag: str) -> Text:
 @lru_cache(maxsize=256)  # a source comes again for each system and language
 def _read_special(raw: str, tag: str) -> Text:
     language = primary(tag)
-    links = [Piece(m.span(), m[0], _link_key(m[0]), "bare" if m["bare"] else "") for m in _LINK.finditer(raw)]
+    addresses = _LINK.finditer(raw) if _MAY_LINK.search(raw) else ()
+    links = [Piece(m.span(), m[0], _link_key(m[0]), "bare" if m["bare"] else "") for m in addresses]
     prose = masked(raw, [link.span for link in links])
-    escapes = [Piece(match.span(), match[0], match[0]) for match in _ESCAPE.finditer(prose)]
+    escapes = [Piece(m.span(), m[0], m[0]) for m in _ESCAPE.finditer(prose)] if _MAY_ESCAPE.search(prose) else []
     arguments, syntax = read_arguments(prose)
     prose = masked(masked(prose, [escape.span for escape in escapes]), syntax)
     placeholders = _placeholders(prose, raw, language)
@@ -87,6 +91,8 @@ def _read_special(raw: str, tag: str) -> Text:
 
 def masked(text: str, spans: Sequence[Span]) -> str:
     """The text with U+FFFC over spans that are in order and do not overlap."""
+    if not spans:
+        return text
     parts, at = [], 0
     for start, end in spans:
         parts += [text[at:start], CODE * (end - start)]

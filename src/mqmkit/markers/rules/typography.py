@@ -32,7 +32,9 @@ _REDUPLICATING = word_set(
     "af bn eu fa fil gu he hi id ja jv km kn ko lo ml mr ms my ne pa si sw ta te th tl tr ur vi yo zh zu"
 )
 
-_SUSPECT_SPACING = re.compile(r"  | [,.;:!?)]|\( |[,.;!?][^\W\d_]")
+# In turn, since `re` skips ahead quickly only to a start that all alternatives share.
+_SPACE_BEFORE = re.compile(r" [ ,.;:!?)]")
+_NO_SPACE_AFTER = re.compile(r"[,.;!?][^\W\d_]")
 _SPACING = {
     "Two spaces in a row": regex.compile(r"(?<=[^\s.!?:。\ufffc])  +(?=\S)"),
     "A space before the punctuation": regex.compile(r"(?<=[\p{L}\p{M}\d)]) (?=[,.](?: (?!\.)|$))"),
@@ -44,12 +46,14 @@ _SPACING = {
 _BEFORE_TALL_MARK = regex.compile(r"(?<=[\p{Ll}\p{Lu}]) (?=[;:!?](?: |$))")
 _SPACED_MARKS = frozenset({"", "fr", "br", "oc", "co", "wa"})  # French sets a space before ; : ! and ?
 
-_BRACKET = re.compile(r"[()\[\]（）【】「」『』《》]")
+_BRACKETS = r"()\[\]（）【】「」『』《》"
+_BRACKET = re.compile(f"[{_BRACKETS}]")
 _OPENING = dict(zip(")）]】」』》", "(([【「『《", strict=True))
 _NO_BRACKET = re.compile(
     r"(?:(?:^|[\s,;:：，；。、])(?:\d{1,2}|[^\W\d_]|[ivx]{2,4})\.?[)）]|(?<![\w)])[:;=]-?[()]|[:;]-?\))$"
 )
-_QUOTE = re.compile(r"[“”„«»＂]|(?<![א-ת])\"|\"(?![א-ת])")  # within a Hebrew word it marks an abbreviation
+_QUOTES = '“”„«»＂"'
+_QUOTE = re.compile(rf'[{_QUOTES}](?!(?<=[א-ת]")[א-ת])')  # within a Hebrew word it marks an abbreviation
 _INCHES = re.compile(r"\d[\"”]")
 _CLOSED_STRAIGHT = re.compile(r"„[^„“”\"]{1,999}(\")")
 
@@ -78,7 +82,7 @@ def spacing(pair: Pair) -> Iterator[Finding]:
     """Two spaces in a row, a space before punctuation or none after it, unless the source has the same. French may
     have its space before `;:!?`."""
     text = pair.target.prose
-    if not _SUSPECT_SPACING.search(text):
+    if not (_SPACE_BEFORE.search(text) or _NO_SPACE_AFTER.search(text) or "( " in text):
         return
     faults = list(_SPACING.items())
     if pair.target.language not in _SPACED_MARKS:
@@ -97,6 +101,8 @@ def outer_spacing(pair: Pair) -> Iterator[Finding]:
     """A line break or space at the start or end of the source is lost. It counts in software strings, which
     may be joined to others."""
     source, target, segment = pair.source.raw, pair.target.raw, pair.translation.segment
+    if not (source[0].isspace() or source[-1].isspace()):
+        return
     for at, end, span in ((0, "start", (0, 0)), (-1, "end", (len(target), len(target)))):
         if source[at].isspace() and not target[at].isspace():
             needed = source[at] == "\n" or pair.target.language not in ("zh", "ja", "th")
@@ -105,7 +111,7 @@ def outer_spacing(pair: Pair) -> Iterator[Finding]:
             yield Finding(span, f"The source has a {what} at its {end}", probability=sure, suggestion=source[at])
 
 
-@rule("brackets", "typographical", needs_source=False)
+@rule("brackets", "typographical", needs_source=False, signs=_BRACKETS)
 def brackets(pair: Pair) -> Iterator[Finding]:
     """A bracket has no partner, though all in the source have. List numbers such as `1)` and smileys are none."""
     if _BRACKET.search(pair.target.prose) and (alone := _unpaired(pair.target.prose)):
@@ -132,7 +138,7 @@ def _unpaired(text: str) -> list[int]:
     return sorted(alone + left[len(alone) :])  # one closed by the wrong kind is one error
 
 
-@rule("quotes", "typographical", needs_source=False)
+@rule("quotes", "typographical", needs_source=False, signs=_QUOTES)
 def quotes(pair: Pair) -> Iterator[Finding]:
     """A double quotation mark has no partner, though all in the source have; or „ is closed by a straight one."""
     text = pair.target.prose
@@ -167,7 +173,7 @@ def _lone_quote(text: str) -> tuple[int, int]:
     return opened[0]
 
 
-@rule("inverted-marks", "typographical", needs_source=False)
+@rule("inverted-marks", "typographical", needs_source=False, signs="?!")
 def inverted_marks(pair: Pair) -> Iterator[Finding]:
     """A Spanish question or exclamation lacks its `¿` or `¡`."""
     if pair.target.language == "es":
