@@ -17,7 +17,11 @@ from tests.llm_server import LlmServer, issue
 
 
 def one_finding(request):
-    found = [{"id": each["id"], "issues": [issue(max(each["target"].split(), key=len))]} for each in request.segments]
+    """On each target's longest word, with its context, as the word may be there twice."""
+    found = []
+    for each in request.segments:
+        before, word, after = each["target"].partition(max(each["target"].split(), key=len))
+        found.append({"id": each["id"], "issues": [issue(word, before=before[-40:], after=after[:40])]})
     return {"segments": found}
 
 

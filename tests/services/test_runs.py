@@ -146,3 +146,15 @@ def test_recalculating_refreshes_a_stale_score_and_deletes_nothing(store):
     assert (states(store, project), scorecard(store, project).systems[0].stale) == ([("reviewed", 0)], 1)
     assert recalculate(store, project, "ann") == 1
     assert (states(store, project), scorecard(store, project).systems[0].stale) == ([("reviewed", 5)], 0)
+
+
+def test_only_a_system_that_has_a_source_twice_is_held_to_its_own_translation(store):
+    source = "Close the door behind you."
+    ways = ["Schließen Sie die Tür hinter sich.", "Machen Sie die Tür hinter sich zu."]
+    items = [
+        translation(source, ways[n], id=str(at), system=s)
+        for at, (s, n) in enumerate(zip("aaab", (0, 1, 0, 1), strict=True))
+    ]
+    project = project_of(store, [*items, translation(source, ways[0], id="9", system="b", locked=True)])
+    run(store, project)
+    assert [len(item.rating("main").issues) for item in stored(store, project)] == [0, 1, 0, 0, 0]

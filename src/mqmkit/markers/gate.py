@@ -1,22 +1,23 @@
 """Make one rating of the markers' outcomes: gate each finding, then let one error cost once."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from mqmkit.core.kinds import severity_for, type_for
 from mqmkit.core.marking import LogEntry, LogKind
-from mqmkit.core.model import Issue, Rating, Translation
+from mqmkit.core.model import Issue, Rating, Record, Translation
 from mqmkit.core.profile import Profile
 from mqmkit.core.scoring import issue_penalty, passes_gate
 from mqmkit.core.spans import issues_overlap
-from mqmkit.markers.base import Finding, Outcome
+from mqmkit.markers.base import CLEAN, Finding, Outcome
 
 
-@dataclass
-class Judged:
+class Judged(Record, frozen=True):
     rating: Rating
-    log: list[LogEntry] = field(default_factory=list)
+    log: Sequence[LogEntry] = ()
+
+
+_CLEAN = Judged(Rating(state="machine"))
 
 
 @lru_cache(maxsize=256)
@@ -30,21 +31,31 @@ def judge(
     translation: Translation, outcomes: Mapping[str, Outcome], profile: Profile, threshold: float | None
 ) -> Judged:
     """`outcomes` is by marker. An issue may have a type that has yet to be added to the profile."""
+    for outcome in outcomes.values():
+        if outcome != CLEAN:
+            return _judged(translation, outcomes, profile, threshold)
+    return _CLEAN
+
+
+def _judged(
+    translation: Translation, outcomes: Mapping[str, Outcome], profile: Profile, threshold: float | None
+) -> Judged:
     log: list[LogEntry] = []
 
     def note(kind: LogKind, marker: str, cause: str, quote: str = "", issue: Issue | None = None) -> None:
         segment = translation.segment
         log.append(LogEntry(kind, translation.position, segment.id, translation.system, marker, cause, quote, issue))
 
-    for marker, outcome in outcomes.items():
-        if outcome.failure is not None:
-            note("failed", marker, outcome.failure)
-            return Judged(Rating(state="failed", reasoning=outcome.failure), log)
-
-    passed: list[tuple[float, Issue]] = []
+    discarded = sum(len(outcome.discarded) for outcome in outcomes.values())
     for marker, outcome in outcomes.items():
         for lost in outcome.discarded:
             note("discarded", marker, lost.cause, lost.quote, Issue(lost.type, lost.severity, comment=lost.reason))
+        if outcome.failure is not None:
+            note("failed", marker, outcome.failure)
+            return Judged(Rating(state="failed", reasoning=outcome.failure, discarded=discarded), log)
+
+    passed: list[tuple[float, Issue]] = []
+    for marker, outcome in outcomes.items():
         for finding in (*outcome.findings, *outcome.rejected):
             own, path = (profile, finding.type) if finding.type else _landing(profile, finding.kind)
             issue = _issue(finding, path, own, marker)
@@ -63,8 +74,7 @@ def judge(
         else:
             issues.append(issue)
     issues.sort(key=lambda issue: (issue.side == "source", issue.spans))
-    classic = next((outcome for outcome in outcomes.values() if outcome.score is not None), Outcome())
-    discarded = sum(len(outcome.discarded) for outcome in outcomes.values())
+    classic = next((outcome for outcome in outcomes.values() if outcome.score is not None), CLEAN)
     rating = Rating(
         state="machine", issues=tuple(issues), score=classic.score, reasoning=classic.reasoning, discarded=discarded
     )

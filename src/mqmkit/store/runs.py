@@ -1,12 +1,13 @@
 """Runs, with their remaining batches and their log."""
 
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Row, delete, insert, select, update
+from sqlalchemy import Row, delete, func, insert, select, update
 
 from mqmkit.core.errors import NotFoundError
 from mqmkit.core.marking import LogEntry, Run, RunState
@@ -16,6 +17,7 @@ from mqmkit.store.positions import chunks
 from mqmkit.store.tables import batches, run_log, runs
 
 SILENCE = 30  # seconds without a heartbeat after which a run's process is taken for dead
+_BEGINNING = 0x72756E  # with a project's id, the key of an advisory lock
 _positions = msgspec.json.Decoder(list[int]).decode
 
 
@@ -39,6 +41,14 @@ def get(db: Db, run_id: int, *, lock: bool = False) -> Run:
 def of_project(db: Db, project_id: int) -> list[Run]:
     """Newest first."""
     return [_run(row) for row in db.execute(select(runs).where(runs.c.project_id == project_id).order_by(-runs.c.id))]
+
+
+def lock_unfinished(db: Db, project_id: int) -> None:
+    """Also waits for any other write that has called this, and so may be adding a run that cannot be seen yet."""
+    if db.dialect.name == "postgresql":
+        db.execute(select(func.pg_advisory_xact_lock(_BEGINNING, project_id)))
+    query = select(runs.c.id).where(runs.c.project_id == project_id, runs.c.state != "done").order_by(runs.c.id)
+    db.execute(query.with_for_update(key_share=True))
 
 
 def save(db: Db, run: Run) -> None:
@@ -98,11 +108,14 @@ def add_log(db: Db, run_id: int, entries: Mapping[int, Sequence[LogEntry]]) -> N
     insert_rows(db, run_log, rows)
 
 
-def forget(db: Db, run_id: int, positions: Sequence[int]) -> None:
-    """Take translations that are to be marked again out of the log."""
+def forget(db: Db, run_id: int, positions: Sequence[int]) -> Counter[str]:
+    """Take translations that are to be marked again out of the log. Returns how many entries of each kind went."""
     logged = set(db.scalars(select(run_log.c.position).where(run_log.c.run_id == run_id)))
+    gone: Counter[str] = Counter()
     for chunk in chunks(logged.intersection(positions)):
-        db.execute(delete(run_log).where(run_log.c.run_id == run_id, run_log.c.position.in_(chunk)))
+        own = delete(run_log).where(run_log.c.run_id == run_id, run_log.c.position.in_(chunk))
+        gone.update(db.scalars(own.returning(run_log.c.kind)).all())
+    return gone
 
 
 def log(db: Db, run_id: int, kind: str | None = None, offset: int = 0, limit: int | None = None) -> Iterator[LogEntry]:

@@ -103,10 +103,65 @@ def test_a_quote_may_cross_an_inline_code(serve, tmp_path):
 @pytest.mark.parametrize(("quote", "cause"), [("die", "fits 2 places"), ("Sparkasse", "not in the target")])
 def test_a_quote_that_cannot_be_placed_is_discarded_logged_and_counted(quote, cause, serve):
     target = "die Bank und die Post"
-    result = check(serve(marks({target: [issue(quote)]})), target)
+    result = check(serve(marks({target: [issue(quote), issue("Bank")]})), target)
     [entry] = result.log
-    assert (spans(result), result.systems[0].discarded, entry.kind, entry.quote) == ([], 1, "discarded", quote)
+    assert (spans(result), result.systems[0].discarded, entry.kind, entry.quote) == ([(4, 8)], 1, "discarded", quote)
     assert cause in entry.cause
+
+
+def says(*issues):
+    return {"segments": [{"id": 1, "issues": issues}]}
+
+
+def test_a_translation_whose_errors_cannot_be_placed_is_not_clean(serve):
+    server = serve(in_turn(says(issue("Sparkasse")), says(issue("Postamt")), says(issue("Bank"))))
+    result = check(server, "die Bank und die Post")
+    rating = result[0].rating("main")
+    assert (rating.state, rating.score, result.verdict, result.systems[0].discarded) == (
+        "failed",
+        None,
+        "incomplete",
+        2,
+    )
+    assert [(entry.kind, entry.quote) for entry in result.log] == [
+        ("discarded", "Sparkasse"),
+        ("discarded", "Postamt"),
+        ("failed", ""),
+    ]
+    assert "Sparkasse" in server.requests[1].user
+    assert "not in the target" in server.requests[1].user
+
+    for _ in range(2):  # only the second question is put again, until its answer is of use
+        assert (spans(check(server, "die Bank und die Post")), len(server.requests)) == ([(4, 8)], 3)
+
+
+@pytest.mark.parametrize(
+    ("replies", "options", "state", "requests"),
+    [
+        ([says(issue("Sparkasse", probability=5))], {}, "machine", 1),
+        ([says(issue("Sparkasse", probability=5))], {"threshold": 0}, "failed", 2),
+        ([says(issue("Sparkasse"), issue("Bank", probability=5))], {}, "failed", 2),
+        ([says(issue("Sparkasse")), says()], {}, "machine", 2),
+        ([says(issue("Sparkasse")), says()], {"samples": 3}, "machine", 3),
+        ([says(issue("Sparkasse")), says(issue("Postamt"))], {"samples": 3}, "failed", 6),
+    ],
+)
+def test_only_a_lost_finding_that_would_count_is_asked_about_again(replies, options, state, requests, serve):
+    server = serve(in_turn(*replies))
+    assert (check(server, "die Bank und die Post", **options)[0].rating("main").state, len(server.requests)) == (
+        state,
+        requests,
+    )
+
+
+def test_running_again_counts_a_failed_translations_discards_once(serve, delivery):
+    server = serve(in_turn(says(issue("Sparkasse"))))
+    command("import", delivery, "--name", "p")
+    for requests in (12, 18):
+        result = command("run", "p", *llm(server), "--json")
+        totals = json.loads(result.stdout)["run"]["totals"]
+        assert (result.exit_code, totals["failed"], totals["discarded"], len(server.requests)) == (3, 6, 6, requests)
+    assert json.loads(command("run", "p", "--dry-run", "--json").stdout)["requests"] == 6
 
 
 def test_a_finding_reported_three_times_is_one_issue(serve):

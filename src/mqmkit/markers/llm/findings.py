@@ -8,8 +8,9 @@ import regex
 from msgspec.structs import replace
 
 from mqmkit.core.kinds import kind_for
-from mqmkit.core.model import Side
+from mqmkit.core.model import Issue, Side
 from mqmkit.core.profile import Profile
+from mqmkit.core.scoring import issue_penalty, passes_gate
 from mqmkit.markers.base import Discard, Finding, Outcome
 from mqmkit.markers.llm.codes import Shown
 from mqmkit.markers.llm.reply import Answer, Claim, Marks, Score
@@ -24,9 +25,23 @@ def outcome(samples: Sequence[Answer], sides: Mapping[Side, Shown], profile: Pro
         return Outcome(score=mean, reasoning=_printable(typical.reasoning).strip())
     placed = [[_placed(claim, sides, profile) for claim in each.issues] for each in samples if isinstance(each, Marks)]
     ballots = [_distinct([each for each in sample if isinstance(each, Finding)], profile) for sample in placed]
-    discards = {(each.quote, each.type): each for sample in placed for each in sample if isinstance(each, Discard)}
-    findings = ballots[0] if len(ballots) == 1 else _voted(ballots, profile)
-    return Outcome(tuple(findings), tuple(discards.values()))
+    lost = [each for sample in placed for each in sample if isinstance(each, Discard)]
+    discards = {(d.quote, d.type): d for d in sorted(lost, key=lambda d: d.probability)}  # the surest of repeats
+    if len(ballots) == 1:
+        return Outcome(tuple(ballots[0]), tuple(discards.values()))
+    # Samples may misquote one error in different ways, so all that misquote anything vote together.
+    share = 100 * sum(any(isinstance(each, Discard) for each in sample) for sample in placed) / len(placed)
+    return Outcome(tuple(_voted(ballots, profile)), tuple(replace(d, probability=share) for d in discards.values()))
+
+
+def is_lost(marked: Outcome, profile: Profile, threshold: float | None) -> bool:
+    """Whether the model saw errors that count, yet the translation would seem clean, as none could be placed."""
+
+    def counts(found: Finding | Discard) -> bool:
+        issue = Issue(found.type, found.severity, probability=found.probability)
+        return passes_gate(profile, issue, threshold) and issue_penalty(profile, issue) > 0
+
+    return any(map(counts, marked.discarded)) and not any(map(counts, marked.findings))
 
 
 def _placed(claim: Claim, sides: Mapping[Side, Shown], profile: Profile) -> Finding | Discard:
@@ -43,7 +58,7 @@ def _placed(claim: Claim, sides: Mapping[Side, Shown], profile: Profile) -> Find
             if other == "source" and kind_for(profile, profile.types[claim.type]) == "omission":
                 side, found = other, elsewhere  # what is omitted can only stand there
     if len(found) != 1:
-        return Discard(_printable(claim.quote), cause, claim.type, claim.severity, reason)
+        return Discard(_printable(claim.quote), cause, claim.type, claim.severity, reason, claim.probability)
     suggestion = None
     if side == "target" and claim.suggestion and claim.suggestion != claim.quote:
         suggestion = sides[side].replacement(found[0], _printable(claim.suggestion))

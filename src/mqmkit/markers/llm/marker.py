@@ -12,11 +12,11 @@ from mqmkit.core.marking import Usage
 from mqmkit.markers.base import Item, Marker, Outcome, RunIncomplete, Setup
 from mqmkit.markers.llm.client import CANCELLED, Client
 from mqmkit.markers.llm.endpoint import choose_endpoint
-from mqmkit.markers.llm.findings import outcome
+from mqmkit.markers.llm.findings import is_lost, outcome
 from mqmkit.markers.llm.instructions import instructions, offered_types
 from mqmkit.markers.llm.once import Once
 from mqmkit.markers.llm.providers.base import MAX_OUTPUT_TOKENS, Prompt
-from mqmkit.markers.llm.question import Question, as_json, digest, question, user_message
+from mqmkit.markers.llm.question import Question, as_json, asked_again, digest, question, user_message
 from mqmkit.markers.llm.reply import Answer, Failure, Replies
 from mqmkit.markers.llm.tokens import Budget, estimate_tokens
 from mqmkit.markers.terms import TermIndex
@@ -26,6 +26,7 @@ EXPECTED_REPLY_TOKENS = 100  # for a segment: about one issue
 REPLY_ROOM = 4096
 SPARE_THREADS = 256
 MANY_DISCARDS = 10
+LOST = "the model reported errors, but none of its quotes could be placed in the text, though it was asked twice"
 # Not 0: small models then repeat themselves, and a failed reply would fail the same way again. Votes need variety.
 FIRST_TEMPERATURE, LATER_TEMPERATURE = 0.2, 0.8
 
@@ -40,6 +41,7 @@ class _Task:
     cached: list[Answer | None]
     answers: list[Answer | None] = field(default_factory=list)
     failure: Failure | None = None
+    second: bool = False  # the first answer was lost
 
     def lacks(self, sample: int) -> bool:
         return self.answers[sample] is None and not self.failure
@@ -78,7 +80,16 @@ class LlmMarker(Marker):
         self._placed = self._discarded = 0
 
     def mark(self, items: Sequence[Item]) -> list[Outcome]:
-        tasks = [self._task(item) for item in items]
+        tasks = [self._task(self._question(item)) for item in items]
+        outcomes = self._answered(tasks)
+        if lost := [at for at, each in enumerate(outcomes) if self._is_lost(each)]:
+            again = self._answered([self._second_task(tasks[at], outcomes[at]) for at in lost])
+            for at, second in zip(lost, again, strict=True):
+                outcomes[at] = self._after_both(outcomes[at], second)
+        self._watch_discards(outcomes)
+        return outcomes
+
+    def _answered(self, tasks: list[_Task]) -> list[Outcome]:
         shared = {task: self._once.claim(task.identity) for task in tasks}
         own = [task for task in tasks if shared[task] is None]
         try:
@@ -90,12 +101,13 @@ class LlmMarker(Marker):
         for task in own:
             self._once.settle(task.identity, _result(task), keep=not task.failure)
         outcomes = [self._outcome(task, shared[task]) for task in tasks]
-        self._watch_discards(outcomes)
         return [replace(each, usage=each.usage + usage) for each in outcomes[:1]] + outcomes[1:]
 
     def estimate(self, items: Sequence[Item]) -> Usage:
         usage, own = Usage(), []
-        for task in map(self._task, items):
+        for task in map(self._task, map(self._question, items)):
+            if all(task.cached) and self._is_lost(first := self._outcome(task, None)):
+                usage, task = usage + first.usage, self._second_task(task, first)
             if task.identity in self._estimated:
                 usage += Usage(cache_hits=len(task.keys))
             else:
@@ -110,12 +122,25 @@ class LlmMarker(Marker):
         if self._client:
             self._client.close()
 
-    def _task(self, item: Item) -> _Task:
-        asked = question(item, self._terms.for_translation(item.translation), self._setup.mode)
+    def _question(self, item: Item) -> Question:
+        return question(item, self._terms.for_translation(item.translation), self._setup.mode)
+
+    def _is_lost(self, marked: Outcome) -> bool:
+        return is_lost(marked, self._setup.profile, self._setup.options.threshold)
+
+    def _second_task(self, task: _Task, first: Outcome) -> _Task:
+        return self._task(asked_again(task.question, first.discarded), second=True)
+
+    def _after_both(self, first: Outcome, second: Outcome) -> Outcome:
+        discarded = {(each.quote, each.type): each for each in (*first.discarded, *second.discarded)}
+        final = Outcome(failure=LOST) if self._is_lost(second) else second
+        return replace(final, discarded=tuple(discarded.values()), usage=first.usage + second.usage)
+
+    def _task(self, asked: Question, *, second: bool = False) -> _Task:
         whole = digest(self._scope, asked.own, asked.context, asked.reviewed)
         keys = [digest(whole, sample) for sample in range(self._setup.options.samples)]
         cached = [self._replies.recall(self._cache.get(key)) if self._cache is not None else None for key in keys]
-        return _Task(asked, digest(asked.own), keys, cached, list(cached))
+        return _Task(asked, digest(asked.own), keys, cached, list(cached), second=second)
 
     def _ask(self, tasks: list[_Task]) -> Usage:
         """Fill in the missing samples. A translation that fails in one is not asked about further."""
@@ -133,7 +158,7 @@ class LlmMarker(Marker):
         user = user_message([task.question for task in tasks])
         tokens = estimate_tokens(user)
         room = min(MAX_OUTPUT_TOKENS, REPLY_ROOM + 2 * tokens)
-        temperature = LATER_TEMPERATURE if sample else FIRST_TEMPERATURE
+        temperature = LATER_TEMPERATURE if sample or tasks[0].second else FIRST_TEMPERATURE
         reply = client.complete(
             Prompt(self._endpoint.model, self._system, user, self._replies.schema, room, temperature)
         )
@@ -161,7 +186,7 @@ class LlmMarker(Marker):
         return replace(outcome(result, task.question.sides, self._setup.profile), usage=Usage(cache_hits=hits))
 
     def _watch_discards(self, outcomes: list[Outcome]) -> None:
-        """Discarded findings cost nothing, so a model that cannot copy words makes any translation look clean."""
+        """Discarded findings cost nothing, so a model that cannot copy words is lenient where it does not fail."""
         with self._lock:
             self._placed += sum(len(each.findings) for each in outcomes)
             self._discarded += sum(len(each.discarded) for each in outcomes)
@@ -174,7 +199,10 @@ class LlmMarker(Marker):
         )
 
     def _remember(self, task: _Task, sample: int, answer: Answer) -> None:
-        if self._cache is not None:
+        """A second answer that is lost too is a failure, so the next run asks for it again."""
+        if self._cache is None:
+            return
+        if not (task.second and self._is_lost(outcome([answer], task.question.sides, self._setup.profile))):
             self._cache.put(task.keys[sample], as_json(answer))
 
     def _expected(self, tasks: list[_Task]) -> Usage:

@@ -2,18 +2,19 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
 from mqmkit.core.model import Mode, Side, Term, Translation
 from mqmkit.core.scoring import is_error
-from mqmkit.markers.base import Item
+from mqmkit.markers.base import Discard, Item
 from mqmkit.markers.llm.codes import Shown, show
 from mqmkit.markers.llm.providers.base import Json
 
 NEIGHBOUR_CHARACTERS = 200  # enough to tell a pronoun's gender or the form of address
 EXAMPLE_CHARACTERS = 2_000
+_FAULTS = 10
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,12 @@ def question(item: Item, terms: Sequence[Term], mode: Mode) -> Question:
     )
     examples = [each for each in item.examples if len(each.target) + len(each.text("source")) <= EXAMPLE_CHARACTERS]
     return Question(item, sides, own, context, [_reviewed(each, mode) for each in examples if each.ratings])
+
+
+def asked_again(first: Question, discarded: Sequence[Discard]) -> Question:
+    """The same question, with what was wrong with the quotes of its answer."""
+    faults = [{"quote": each.quote[:NEIGHBOUR_CHARACTERS], "problem": each.cause} for each in discarded[:_FAULTS]]
+    return replace(first, own=first.own | {"unusable_quotes_in_your_last_answer": faults})
 
 
 def user_message(questions: Sequence[Question]) -> str:

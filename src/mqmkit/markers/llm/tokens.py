@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 import regex
 
@@ -15,6 +16,7 @@ _PIECE = regex.compile(
 )
 
 
+@lru_cache(maxsize=256)  # a request is estimated for the budget, and again for its reply's room
 def estimate_tokens(text: str) -> int:
     return len(_PIECE.findall(text))
 

@@ -1,18 +1,16 @@
 """Work off a run's batches. A batch's results and its being done are stored together, and only once."""
 
-import queue
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
-from multiprocessing.pool import ThreadPool
-from threading import Event
+from queue import SimpleQueue
+from threading import Event, Thread
 
 from msgspec.structs import replace
 
-from mqmkit.core.marking import Run, RunState, RunTotals, Usage
+from mqmkit.core.marking import LogEntry, Run, RunState, RunTotals, Usage
 from mqmkit.core.model import Rating, Translation
-from mqmkit.core.scoring import band, scored
+from mqmkit.core.scoring import band
 from mqmkit.markers.base import Item, RunIncomplete
 from mqmkit.markers.gate import Judged, judge
 from mqmkit.services.editing import rewrite
@@ -20,9 +18,10 @@ from mqmkit.services.running.crew import Crew, Marked
 from mqmkit.store import projects, proposals, runs
 from mqmkit.store.database import Db, Store
 from mqmkit.store.positions import chunks, touch
-from mqmkit.store.projects import Project
 
 Progress = Callable[[Run], None]
+_AHEAD = 256  # translations that may be read and not yet stored
+_PAUSE = 0.1  # the seconds that a finished batch may wait for others
 
 
 def store_results(store: Store, run_id: int, finished: Sequence[Sequence[Marked]]) -> Run:
@@ -36,28 +35,30 @@ def store_results(store: Store, run_id: int, finished: Sequence[Sequence[Marked]
             for own in marked
             if own.translation.position in fresh
         }
+        touch(db, project.id, judged)  # before the project is locked; from here on, no mark of these becomes disputed
         used = {issue.type for own in judged.values() for issue in own.rating.issues}
         if lacking := used - project.profile.types.keys():
             projects.add_types(db, project.id, lacking)
             project = projects.get(db, project.id)
         written: dict[int, Judged] = {}
-        touch(db, project.id, judged)  # from here on, no mark of these becomes disputed
         disputed = proposals.disputed(db, project.id, run.layer, list(judged))
+        stored: dict[int, Translation] = {}  # each with its scored rating
 
         def unless_reviewed(translation: Translation, present: Rating) -> Rating | None:
-            if present.state == "reviewed" or translation.position in disputed:
+            if present.state == "reviewed" or (at := translation.position) in disputed:
                 return None
-            new = (written.setdefault(translation.position, judged[translation.position])).rating
-            same = [replace(issue, id=0) for issue in present.issues] == list(new.issues)
+            written[at], stored[at] = judged[at], translation
+            new = judged[at].rating
+            same = present.issues and [replace(issue, id=0) for issue in present.issues] == list(new.issues)
             return replace(new, issues=present.issues) if same else new  # the same marks keep their ids
 
         assert run.change is not None
-        rewrite(db, project, run.layer, list(judged), run.change, unless_reviewed)
-        runs.add_log(db, run_id, {position: own.log for position, own in written.items()})
+        changed = rewrite(db, project, run.layer, list(judged), run.change, unless_reviewed)
+        stored |= {own.position: own for own in changed}
+        runs.add_log(db, run_id, log := {position: own.log for position, own in written.items() if own.log})
         usage = sum((o.usage for own in marked for o in own.outcomes.values() if o.usage != _FREE), run.totals.usage)
         totals = replace(run.totals, usage=usage, kept=run.totals.kept + len(judged) - len(written))
-        results = [(own.translation, written[at]) for own in marked if (at := own.translation.position) in written]
-        run = replace(run, totals=_with_results(totals, results, project))
+        run = replace(run, totals=_with_results(totals, stored.values(), log.values()))
         runs.save(db, run)
     return run
 
@@ -65,19 +66,20 @@ def store_results(store: Store, run_id: int, finished: Sequence[Sequence[Marked]
 _FREE = Usage()
 
 
-def _with_results(totals: RunTotals, results: Sequence[tuple[Translation, Judged]], project: Project) -> RunTotals:
-    segments, words = list(totals.band_segments), list(totals.band_words)
-    for translation, own in results:
-        score = scored(own.rating, translation, project.profile, project.mode).score
-        if score is not None:
-            segments[band(score)] += 1
-            words[band(score)] += translation.segment.words or 0
-    logged = Counter(entry.kind for _, own in results for entry in own.log)
+def _with_results(totals: RunTotals, results: Collection[Translation], log: Iterable[Sequence[LogEntry]]) -> RunTotals:
+    segments, words, issues = list(totals.band_segments), list(totals.band_words), totals.issues
+    for translation in results:
+        (rating,) = translation.ratings
+        issues += len(rating.issues)
+        if rating.score is not None:
+            segments[at := band(rating.score)] += 1
+            words[at] += translation.segment.words or 0
+    logged = Counter(entry.kind for entries in log for entry in entries)
     return replace(
         totals,
         rated=totals.rated + len(results) - logged["failed"],
         failed=totals.failed + logged["failed"],
-        issues=totals.issues + sum(len(own.rating.issues) for _, own in results),
+        issues=issues,
         gated=totals.gated + logged["gated"],
         discarded=totals.discarded + logged["discarded"],
         band_segments=tuple(segments),
@@ -121,43 +123,56 @@ def _loaded(batches: list[list[int]], crew: Crew) -> Iterator[list[Item]]:
 def _side_by_side(
     batches: Iterator[list[Item]], crew: Crew, cancelled: Event, deliver: Callable[[list[list[Marked]]], None]
 ) -> None:
-    """Threads mark, and this one stores. The pool's threads are daemons, so Ctrl-C waits for no hanging request."""
-    results: queue.SimpleQueue[list[Marked] | BaseException] = queue.SimpleQueue()
-    ending = Event()
-    error: BaseException | None = None
-    under_way = 0
+    """Threads mark, and this one stores, several batches at a time: a transaction costs more than a request.
+
+    The threads are daemons, so Ctrl-C waits for no hanging request.
+    """
+    waiting: SimpleQueue[list[Item] | None] = SimpleQueue()
+    results: SimpleQueue[list[Marked]] = SimpleQueue()
     finished: list[list[Marked]] = []
+    errors: list[BaseException] = []
+    ending, due = Event(), Event()
+    most = max(2 * crew.concurrency, _AHEAD // crew.batch_size)
+    under_way = threads = 0
 
-    def mark(items: list[Item]) -> list[Marked]:
-        return [] if ending.is_set() else crew.mark(items)
+    def work() -> None:
+        while (items := waiting.get()) is not None:
+            marked = []
+            try:
+                marked = [] if ending.is_set() else crew.mark(items)
+            except BaseException as error:
+                errors.append(error)
+                ending.set()
+            results.put(marked)
+            if waiting.empty():
+                due.set()
 
-    def collect(wait: float) -> None:
-        nonlocal under_way, error
-        with suppress(queue.Empty):
-            while True:
-                result = results.get(timeout=wait)
-                under_way, wait = under_way - 1, 0
-                if isinstance(result, BaseException):
-                    error = error or result
-                    ending.set()
-                elif result:
-                    finished.append(result)
+    def store_finished() -> None:
+        nonlocal under_way
+        due.clear()
+        while not results.empty():
+            finished.append(results.get())
+            under_way -= 1
+        deliver([marked for marked in finished if marked])
+        finished.clear()
 
-    with ThreadPool(crew.concurrency) as pool:
-        try:
-            # After a spent budget the requests under way are paid for, so their replies are waited for.
-            while not cancelled.is_set() and (error is None or isinstance(error, RunIncomplete)):
-                for items in islice(batches, 0 if error else 2 * crew.concurrency - under_way):
-                    pool.apply_async(mark, (items,), callback=results.put, error_callback=results.put)
-                    under_way += 1
-                if not under_way:
-                    break
-                collect(0.2)
-                deliver(finished)
-                finished.clear()
-        finally:
-            ending.set()
-            collect(0)
-            deliver(finished)
-    if error:
-        raise error
+    try:
+        # After a spent budget the requests under way are paid for, so their replies are waited for.
+        while not cancelled.is_set() and (not errors or isinstance(errors[0], RunIncomplete)):
+            for items in islice(batches, 0 if errors else most - under_way):
+                waiting.put(items)
+                under_way += 1
+                if threads < crew.concurrency:
+                    threads += 1
+                    Thread(target=work, daemon=True).start()
+            if not under_way:
+                break
+            due.wait(_PAUSE)
+            store_finished()
+    finally:
+        ending.set()
+        for _ in range(threads):
+            waiting.put(None)
+        store_finished()
+    if errors:
+        raise errors[0]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from mqmkit.core.errors import InputError
 from mqmkit.core.folders import cache_folder
 from mqmkit.core.marking import ENDPOINT, WHOLE, MarkOptions, Part, Run, Usage
-from mqmkit.core.model import MAIN, Notify, Term
+from mqmkit.core.model import MAIN, Notify, Term, Translation
 from mqmkit.core.options import InputOptions, MarkerOptions, flag, listed
 from mqmkit.formats.base import InputFile
 from mqmkit.markers import table
@@ -20,7 +20,9 @@ from mqmkit.services.imports.inputs import Opened
 from mqmkit.services.running.batches import Progress
 from mqmkit.services.running.crew import crew_for
 from mqmkit.services.running.runs import begin_run, execute_run, to_mark
+from mqmkit.services.views import View
 from mqmkit.services.workspace import change_settings, local_user
+from mqmkit.store import texts
 from mqmkit.store.database import Store
 from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
@@ -133,6 +135,11 @@ def estimate(
     with _cache_for(opened, marker) as cache, crew_for(store, project, llm, notify, cache, terms) as crew:
         items = (item for chunk in chunks(positions) for item in crew.items(chunk))
         return len(positions), sum((crew.estimate(batch) for batch in chunks(items, crew.batch_size)), Usage())
+
+
+def faulted(store: Store, project: Project, view: View) -> Iterator[Translation]:
+    """What `check` has to show: the translations in scope that are not plainly clean."""
+    return (own for own in view.apply(texts.faulted(store, project, view.layers)) if own.in_scope(view.unfinished))
 
 
 def part_to_check(opened: Opened, options: InputOptions) -> Part:

@@ -42,6 +42,7 @@ def begin_run(
     """
     markers = table.expanded(options.markers, project.mode)
     with store.write() as db:
+        runs.lock_unfinished(db, project.id)  # before the project, as in planning and storing
         projects.get(db, project.id, lock=True)
         if layer == PEOPLE or not layer.strip() or projects.layer_kinds(db, project.id).get(layer) == "person":
             raise InputError(f"a marker cannot write to the layer {layer!r}, which is for people; name another")
@@ -148,9 +149,10 @@ def _planned(store: Store, project: Project, run: Run, batch_size: int) -> Run:
             run = replace(run, change=history.begin(db, project.id, "run", run.author))
         waiting = {position for batch in runs.remaining(db, run.id) for position in batch}
         positions = [position for position in positions if position not in marked and position not in waiting]
-        runs.forget(db, run.id, positions)
+        forgotten = runs.forget(db, run.id, positions)
         runs.add_batches(db, run.id, chunks(positions, batch_size))
-        run = replace(run, totals=replace(run.totals, failed=0))
+        discarded = run.totals.discarded - forgotten["discarded"]
+        run = replace(run, totals=replace(run.totals, failed=0, discarded=discarded))
         run = replace(run, size=run.finished + len(waiting) + len(positions))
         runs.save(db, run)
     return run
