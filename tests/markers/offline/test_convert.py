@@ -100,3 +100,15 @@ def test_check_never_passes_on_rules_alone_when_the_hub_has_no_encoder(tmp_path)
     assert done.returncode == 3
     assert "could not be downloaded" in " ".join(done.stderr.split())
     assert "--marker rules" in " ".join(done.stderr.split())
+
+
+def test_what_a_killed_conversion_left_goes_with_the_next(models, monkeypatch):
+    killed = (
+        "import os, sys, pathlib; from mqmkit.markers.offline import convert\n"
+        "convert.model_folder = lambda: pathlib.Path(sys.argv[1]); convert._download = lambda notify: None\n"
+        "convert._write = lambda source, draft: (draft / 'model.bin').write_bytes(b'half') and os._exit(9)\n"
+        "convert.converted(None, print)"
+    )
+    assert subprocess.run([sys.executable, "-c", killed, models], capture_output=True).returncode == 9
+    assert len(list(models.rglob("model.bin"))) == 1
+    assert [convert.converted(None, print)] == list(models.iterdir())

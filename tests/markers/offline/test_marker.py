@@ -172,3 +172,13 @@ def test_a_catalog_without_thresholds_does_not_count_faint_doubts(encoder):
     [everything], [usual] = marked_in_project([clumsy], profile, threshold=0), marked_in_project([clumsy], profile)
     assert any(finding.probability < 50 for finding in everything.findings)
     assert usual.findings == tuple(finding for finding in everything.findings if finding.probability >= 50)
+
+
+def test_rivals_are_judged_once_however_far_apart_they_stand(encoder, monkeypatch):
+    from mqmkit.markers.offline import marker, model
+
+    judged, judge = [], model.Model.judge
+    monkeypatch.setattr(marker, "_KEPT_ALONE", 0)
+    monkeypatch.setattr(model.Model, "judge", lambda self, groups: judged.extend(groups) or judge(self, groups))
+    marked_in_project([pair(SOURCE, GOOD.replace("Passagiere", word)) for word in ("Fluggäste", "Gäste", "Leute")])
+    assert len(judged) == 1

@@ -1,6 +1,7 @@
 """Get the encoder, and convert it once for CTranslate2, without PyTorch."""
 
-import tempfile
+import secrets
+import shutil
 import zlib
 from pathlib import Path
 from typing import Any
@@ -36,6 +37,8 @@ def converted(folder: str | None, notify: Notify) -> Path:
             _publish(source, ready)
         except OSError as error:
             raise RunIncomplete(f"cannot write the encoder to {ready}: {error}. Make room, {_WAY_OUT}") from error
+    for draft in ready.parent.glob(f".{ready.name}-*"):  # of a conversion that was killed, or is now needless
+        shutil.rmtree(draft, ignore_errors=True)
     return ready
 
 
@@ -71,15 +74,15 @@ def _download(notify: Notify) -> Path:
 
 def _publish(source: Path, ready: Path) -> None:
     ready.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=ready.parent) as scratch:
-        draft = Path(scratch) / "encoder"
-        draft.mkdir(mode=0o700)
+    (draft := ready.with_name(f".{ready.name}-{secrets.token_hex(8)}")).mkdir(mode=0o700)
+    try:
         _write(source, draft)
-        try:
-            draft.rename(ready)
-        except OSError:
-            if not ready.is_dir():  # else another process was faster
-                raise
+        draft.rename(ready)
+    except OSError:
+        if not ready.is_dir():  # else another process was faster
+            raise
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def _tensor(folder: Path, name: str, rows: slice = slice(None)) -> NDArray[np.float32]:

@@ -1,6 +1,6 @@
 """The offline marker as a run sees it: translations in, findings out."""
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
@@ -24,7 +24,7 @@ _INSTEAD = "use --marker rules or --marker llm"
 _USUAL_THRESHOLD = 50  # for a type without one, as in translate5's catalogs: else every faint doubt would count
 _LOGGED_FROM = 30  # a finding below its threshold is still worth a line in the run's log from here
 _KEPT_WORDS = 60_000  # of texts that recur, at 3 kB a word
-_KEPT_GROUPS = 50_000
+_KEPT_ALONE = 50_000  # judged translations that have no rivals, in case they recur
 _CHARACTERS_AT_ONCE = 40_000
 
 
@@ -38,7 +38,8 @@ class OfflineMarker(Marker):
         self._kept: OrderedDict[str, Words] = OrderedDict()
         self._kept_words = 0
         self._exemptions = Exemptions(setup)
-        self._judged: OrderedDict[Group, dict[str, list[Judged]]] = OrderedDict()
+        self._judged: dict[Group, dict[str, list[Judged]]] = {}
+        self._alone: deque[Group] = deque()  # rivals stay: each may come much later, and would have all judged again
         self._lock = Lock()  # the encoder already uses every core
         self._open = ExitStack()
 
@@ -62,8 +63,8 @@ class OfflineMarker(Marker):
         with self._lock:
             self._judge(self._survey.group(own) for own, done in zip(translations, settled, strict=True) if not done)
             outcomes = [done or self._outcome(own) for own, done in zip(translations, settled, strict=True)]
-            while len(self._judged) > _KEPT_GROUPS:
-                self._judged.popitem(last=False)
+            while len(self._alone) > _KEPT_ALONE:
+                del self._judged[self._alone.popleft()]
         return outcomes
 
     def close(self) -> None:
@@ -79,6 +80,7 @@ class OfflineMarker(Marker):
             encoded = self._encoded(text for group in part for text in (group.source, *group.targets))
             words = {text: own for text, own in encoded.items() if _legible(own)}
             self._judged.update({group: {} for group in part})
+            self._alone += (group for group in part if len(group.targets) == 1)
             legible = [group for group in part if group.source in words]
             inputs = [(words[g.source], [words[text] for text in g.targets if text in words]) for g in legible]
             for (number, target), marks in self._model.judge(inputs).items():
