@@ -82,3 +82,8 @@ def test_excel_and_tbx(tmp_path):
 def test_refusals(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):
         read_glossary(tmp_path / "a.csv" if content is None else put(tmp_path / "a.csv", content), print)
+
+
+def test_the_projects_source_language_is_the_source_of_banned_terms_wherever_its_column_stands(tmp_path):
+    path = put(tmp_path / "terms.csv", "fr,en,de,de forbidden\nfichier,file,Datei,File\n")
+    assert Term("file", "File", "en", "de", True) in read_glossary(path, print, ["en-US"], ["de"])

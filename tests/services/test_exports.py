@@ -24,15 +24,22 @@ def reviewed_marker(store):
 
 
 @pytest.mark.filterwarnings("ignore::mqmkit.MqmkitWarning")
-@pytest.mark.parametrize("name", ["a.jsonl", "a.mqm"])
+@pytest.mark.parametrize("name", ["a.jsonl", "a.mqm", "a.xlf", "a.wmt.tsv"])
 def test_a_wholly_reviewed_layer_stays_a_markers(reviewed_marker, tmp_path, name):
     before = api.score("project:p", **reviewed_marker)
     api.write("project:p", tmp_path / name, **reviewed_marker)
     api.write(api.read(tmp_path / name), tmp_path / "again.jsonl")
-    for own in (tmp_path / name, tmp_path / "again.jsonl", api.read("project:p", **reviewed_marker)):
+    api.write(tmp_path / name, again := tmp_path / f"b{name}")
+    for own in (tmp_path / name, again, tmp_path / "again.jsonl", api.read("project:p", **reviewed_marker)):
         after = api.score(own, layer="people")
         assert (after.layers, after.systems[0].raw_score) == (before.layers, before.systems[0].raw_score)
     assert (before.layers, before.systems[0].raw_score) == (("ann",), 100)
+
+
+def test_a_workbook_that_scores_a_reviewed_markers_layer_says_how_to_get_its_score(reviewed_marker, tmp_path):
+    api.write("project:p", tmp_path / "a.xlsx", layer=["ann", "llm"], **reviewed_marker)
+    with pytest.warns(api.MqmkitWarning, match="give --layer ann --layer llm"):
+        assert api.score(tmp_path / "a.xlsx").layers == ("ann",)
 
 
 @pytest.mark.parametrize("name", ["a.mqm", "a.xlsx"])

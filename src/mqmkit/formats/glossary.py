@@ -37,6 +37,7 @@ _ALLOWED = re.compile(
     "preferred|admitted|approved|allowed|accepted|standard|recommended|required|mandatory|valid|final|active|legal"
     "|regulated|bevorzugt|erlaubt|^ok$|^use$|^$"
 )
+_Languages = tuple[Collection[str], Collection[str]]  # a project's source and target languages
 _YES = {"yes", "y", "true", "1", "x", "ja", "wahr", "oui", "vrai", "✓"}
 _KEEP = {"do not translate", "dnt"}
 _NO = {"", "no", "n", "false", "0", "-", "nein", "falsch", "non", "faux"}
@@ -46,7 +47,7 @@ def read_glossary(
     path: Path, notify: Notify, source_langs: Collection[str] = (), target_langs: Collection[str] = ()
 ) -> list[Term]:
     """A TBX file's pairs of terms grow with the square of its languages, so name those of the project."""
-    file = InputFile(path.name, path)
+    file, project = InputFile(path.name, path), (source_langs, target_langs)
     try:
         if path.stat().st_size > limits.FILE_BYTES:
             raise InputError(f"{file.name}: larger than the limit of {limits.FILE_BYTES:,} bytes; split the glossary")
@@ -59,7 +60,7 @@ def read_glossary(
             term
             for name, rows in sheets
             for term in _terms(
-                rows, f"{file.name}, sheet {name}", notify, target_langs, needs_header=len(sheets) > 1, ragged=True
+                rows, f"{file.name}, sheet {name}", notify, project, needs_header=len(sheets) > 1, ragged=True
             )
         ]
     elif re.match(r"\s*<(\?xml|!|martif|tbx)", head_text(head), re.I):
@@ -68,7 +69,7 @@ def read_glossary(
         terms = read_terms(file, source_langs, target_langs)
     else:
         rows = delimited.rows(file, None, lambda cell: bool(heading(cell, _ROLES)[0]))
-        terms = list(_terms(rows, file.name, notify, target_langs, needs_header=False, ragged=False))
+        terms = list(_terms(rows, file.name, notify, project, needs_header=False, ragged=False))
     if not terms:
         raise InputError(f"{file.name}: no terms found; give each a row, under the headers source and target")
     return list(dict.fromkeys(terms))
@@ -83,7 +84,7 @@ def _header(cells: list[str]) -> list[Column] | None:
 
 
 def _terms(
-    rows: Iterator[Row], where: str, notify: Notify, target_langs: Collection[str], *, needs_header: bool, ragged: bool
+    rows: Iterator[Row], where: str, notify: Notify, project: _Languages, *, needs_header: bool, ragged: bool
 ) -> Iterator[Term]:
     first = list(islice(rows, 30))
     widest = 0
@@ -100,7 +101,11 @@ def _terms(
         columns = _guessed([cells for _, cells in first], where)
         notify(f"{where}: no header, so the first column is taken as the source term and the second as its translation")
     languages = [column for column in columns if column.role == LANGUAGE]
-    languages.sort(key=lambda column: any(tag and fits(tag, column.language) for tag in target_langs))
+
+    def is_among(column: Column, tags: Collection[str]) -> bool:
+        return any(tag and fits(tag, column.language) for tag in tags)
+
+    languages.sort(key=lambda column: (is_among(column, project[1]), not is_among(column, project[0])))
     source = next(chain((column for column in columns if column.role == "source"), languages), None)
     concepts = []
     for line, cells in chain(first, rows):

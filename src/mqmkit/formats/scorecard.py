@@ -44,6 +44,7 @@ class _Header(Record, frozen=True):
     mode: Mode
     unfinished: Unfinished
     layers: tuple[str, ...]
+    marker_layers: frozenset[str] = frozenset()
 
 
 class _Answer(Record, frozen=True):
@@ -57,7 +58,8 @@ class _Answer(Record, frozen=True):
 
 def packed(export: Export) -> Iterator[str]:
     """The cells of the hidden sheet. References, notes and corrections, which no sheet shows, are left out."""
-    header = _Header(export.name, profile_to_xml(export.profile), export.mode, export.unfinished, tuple(export.layers))
+    scoring = (profile_to_xml(export.profile), export.mode, export.unfinished, tuple(export.layers))
+    header = _Header(export.name, *scoring, export.marker_layers)
     encode, packer = msgspec.json.Encoder().encode, zlib.compressobj(1)
     waiting, step = packer.compress(encode(header) + b"\n"), _CELL // 4 * 3  # the bytes that fill a cell
     for item in export.translations():
@@ -89,7 +91,8 @@ def is_scorecard(path: Path) -> bool:
 def describe(file: InputFile) -> InputFile:
     header, _ = _unpacked(file)
     mode = None if header.mode == "mqm" else header.mode
-    return dataclasses.replace(file, profile_xml=header.profile_xml, mode=mode, software=header.unfinished == "skip")
+    file = dataclasses.replace(file, profile_xml=header.profile_xml, mode=mode, software=header.unfinished == "skip")
+    return dataclasses.replace(file, marker_layers=header.marker_layers)
 
 
 def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
@@ -108,19 +111,19 @@ def read_responses(path: Path, notify: Notify = lambda message: None) -> list[Re
 def _decided(file: InputFile, notify: Notify) -> Iterator[Translation]:
     header, items = _unpacked(file)
     counts: Counter[str] = Counter()
-    by_marker: dict[str, bool] = {}
+    layers: dict[str, None] = {}
     for item, responses in _answered(file, header, items, notify):
         for own in responses:
             counts[own.decision or "open"] += 1
         decisions = {(own.layer, own.issue): own.decision for own in responses}
         ratings = [_applied(rating, decisions) for rating in item.ratings] if decisions else item.ratings
         for rating in ratings:
-            by_marker[rating.layer] = by_marker.get(rating.layer, True) and rating.state != "reviewed"
+            layers[rating.layer] = None
         if len(header.layers) == 1 and header.layers[0] != MAIN:  # then that layer is what an import scores
             ratings = [replace(rating, layer=MAIN) for rating in ratings]
         yield replace(item, ratings=tuple(ratings))
-    if len(header.layers) > 1 and (MAIN in by_marker or any(by_marker.values())):
-        notify(f"{file.name}: for the workbook's own score, give --layer {' --layer '.join(by_marker)}")
+    if len(header.layers) > 1 and layers.keys() & {MAIN, *header.marker_layers}:
+        notify(f"{file.name}: for the workbook's own score, give --layer {' --layer '.join(layers)}")
     if counts:
         removed, kept, waiting = (counts.pop(name, 0) for name in (words.REMOVE, words.KEEP, "open"))
         notify(

@@ -1,9 +1,11 @@
 """The TSV files of WMT's MQM evaluations and of Google's Marot viewer: a row an error."""
 
+import dataclasses
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from functools import cache
 from itertools import chain, islice
 from operator import itemgetter
@@ -23,7 +25,7 @@ from mqmkit.formats import delimited
 from mqmkit.formats.base import Export, Format, InputFile, ReadOptions
 from mqmkit.formats.language_names import in_path, joined_pair, language_of
 from mqmkit.formats.reading import in_language
-from mqmkit.formats.text import head_text
+from mqmkit.formats.text import head_of, head_text
 from mqmkit.formats.writing import Losses, spelled
 
 _HEADER = ("system", "doc", "docSegId", "globalSegId", "rater", "source", "target", "category", "severity", "metadata")
@@ -50,6 +52,7 @@ class _Metadata(Record, frozen=True):
     probability: float = 100
     suggestion: str | None = None
     on_source: bool = False  # for an issue with no span
+    marker_layers: tuple[str, ...] = ()  # on the first row
 
 
 _METADATA = msgspec.json.Decoder(_Metadata)
@@ -102,11 +105,22 @@ def sniff(head: bytes) -> bool:
     return headless or any(map(_is_header, delimited.head_rows(text, delimited.separator_of(text, _is_heading))[:10]))
 
 
+def describe(file: InputFile) -> InputFile:
+    if "marker_layers" not in head_text(head_of(file.path)):
+        return file
+    try:
+        with closing(_records(file, ReadOptions())) as records:
+            metadata = _metadata(next(records)[1][-1])
+    except (InputError, StopIteration):
+        return file  # reading it will tell what is wrong, if anything is
+    return dataclasses.replace(file, marker_layers=frozenset(metadata.marker_layers))
+
+
 def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:
     return in_language(lambda: _translations(file, options), options.target_lang, file.name)
 
 
-def _records(file: InputFile, options: ReadOptions) -> Iterator[tuple[int, tuple[str, ...]]]:
+def _records(file: InputFile, options: ReadOptions) -> Generator[tuple[int, tuple[str, ...]], None, None]:
     """Each row's cells, in the order of the newer header."""
     rows = delimited.rows(file, options.encoding, _is_heading, tabs_quoted=False)
     first = list(islice(rows, 10))
@@ -251,6 +265,7 @@ def write(export: Export, path: Path) -> None:
     several = any(pair != first for pair in pairs)
     numbers: dict[int, int] = {}  # of the segments in their documents, by hash
     sizes: Counter[str] = Counter()
+    markers = tuple(sorted(export.marker_layers))
     with path.open("w", encoding="utf-8", newline="\n") as stream:
         stream.write("\t".join(_HEADER) + "\n")
         for (_, _, use), item in by_segment(losses.watch(export.translations())):
@@ -270,18 +285,19 @@ def write(export: Export, path: Path) -> None:
                     (issue.type, (issue.severity or "").capitalize()) if issue else ("No-error" * bool(rater),) * 2
                 )
                 tags: dict[Side, list[tuple[int, str]]] = {issue.side: _tags(issue)} if issue else {}
+                metadata = _Metadata(None, item.correction, evaluation, machine, marker_layers=markers)
                 cells = (
                     *(item.system or DEFAULT_SYSTEM, doc, str(numbers[key]), segment.id, rater),
                     spelled(source, segment.codes, tags.get("source", ())),
                     spelled(target, item.codes, tags.get("target", ())),
                     *verdict,
-                    msgspec.json.encode(_about(issue, _Metadata(None, item.correction, evaluation, machine))).decode(),
+                    msgspec.json.encode(_about(issue, metadata)).decode(),
                 )
                 line = "\t".join(cells)
                 if line.count("\t") >= len(cells) or "\n" in line or "\r" in line:
                     line = "\t".join(map(_one_line, cells))
                 stream.write(line + "\n")
-                evaluation = None
+                evaluation, markers = None, ()
 
 
 def _about(issue: Issue | None, metadata: _Metadata) -> _Metadata:
@@ -315,4 +331,4 @@ def _tags(issue: Issue) -> list[tuple[int, str]]:
     return [tag for start, end in sorted(issue.spans) for tag in ((start, "<v>"), (end, "</v>"))]
 
 
-FORMAT = Format("wmt", "WMT TSV", (".wmt.tsv", ".mqm.tsv"), sniff, read, write, profile="wmt")
+FORMAT = Format("wmt", "WMT TSV", (".wmt.tsv", ".mqm.tsv"), sniff, read, write, profile="wmt", describe=describe)

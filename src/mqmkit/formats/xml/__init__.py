@@ -67,12 +67,13 @@ def _write_comments(export: Export, path: Path) -> None:
 
 _EXTENSIONS = (".xlf", ".xliff", ".mqxliff", ".mxliff")
 _write_any = partial(_write_its, MARKABLE, False)
+_Xliff = partial(Format, read=reading.read, describe=reading.describe)
 
 FORMATS = (
-    Format("xliff", "XLIFF", _EXTENSIONS, partial(_is, "xliff"), reading.read, _write_any),
+    _Xliff("xliff", "XLIFF", _EXTENSIONS, partial(_is, "xliff"), write=_write_any),
     Format("xliff12", "XLIFF 1.2", (), write=partial(_write_its, VERSION_1, False)),
-    Format("xliff2", "XLIFF 2", (), partial(_is, "xliff2"), reading.read, partial(_write_its, ("xliff2",), True)),
-    Format("sdlxliff", "Trados SDLXLIFF", (".sdlxliff",), partial(_is, "sdlxliff"), reading.read, _write_comments),
-    Format("xcode", "Xcode XLIFF", (), partial(_is, "xcode"), reading.read, None, "software", lambda head: True),
+    _Xliff("xliff2", "XLIFF 2", (), partial(_is, "xliff2"), write=partial(_write_its, ("xliff2",), True)),
+    _Xliff("sdlxliff", "Trados SDLXLIFF", (".sdlxliff",), partial(_is, "sdlxliff"), write=_write_comments),
+    _Xliff("xcode", "Xcode XLIFF", (), partial(_is, "xcode"), profile="software", software=lambda head: True),
     Format("tmx", "TMX", (".tmx",), tmx.sniff, tmx.read, tmx.write),
 )

@@ -19,6 +19,7 @@ from mqmkit.formats.xml import its, its_writing
 from mqmkit.formats.xml.marks import parent_of
 from mqmkit.formats.xml.names import ITS, OURS, SDL, SHORT, Element
 from mqmkit.formats.xml.reading import open_units
+from mqmkit.formats.xml.records import MARKERS, markers_named
 from mqmkit.formats.xml.stream import encoding_of, head_text
 from mqmkit.formats.xml.trados_writing import STAND_IN, Comments
 
@@ -85,6 +86,8 @@ class Rewrite:
         else:  # these declare the two namespaces once for all units
             root.set(f"{{{ITS}}}version", "2.0")
             root.set(f"{{{OURS}}}version", "1")
+            if markers := markers_named(self._export.marker_layers):
+                root.set(f"{{{OURS}}}{MARKERS}", markers)
 
     def change(self, unit: Element, stored: dict[str, Translation]) -> None:
         units = self.units

@@ -1,5 +1,6 @@
 """Read any XLIFF file: its segments, and the ratings and issues that stand beside them."""
 
+import dataclasses
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,7 +16,7 @@ from mqmkit.formats.text import head_of
 from mqmkit.formats.xml import its, trados
 from mqmkit.formats.xml.inline import Mark
 from mqmkit.formats.xml.names import OURS, SHORT, Element, attributes, children, inherited, whole_number
-from mqmkit.formats.xml.records import Fields, checksum, from_fields, ratings_from, unescaped
+from mqmkit.formats.xml.records import Fields, checksum, from_fields, markers_in, ratings_from, unescaped
 from mqmkit.formats.xml.stream import Stream, root_of
 from mqmkit.formats.xml.units import Pair, Units
 from mqmkit.formats.xml.xliff1 import Xliff1
@@ -46,6 +47,10 @@ def is_version_2(head: bytes) -> bool:
 def open_units(file: InputFile, also: Sequence[str] = (), *, verbatim: bool = False) -> Units:
     kind = Xliff2 if is_version_2(head_of(file.path)) else Xliff1
     return kind(Stream(file, ["xliff"], [kind.UNIT, *kind.HEADERS, *also], verbatim=verbatim))
+
+
+def describe(file: InputFile) -> InputFile:
+    return dataclasses.replace(file, marker_layers=markers_in(root_of(head_of(file.path))[1]))
 
 
 def read(file: InputFile, options: ReadOptions, notify: Notify) -> Iterator[Translation]:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 import zipfile
 from collections.abc import Sequence
 from functools import cache
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_col_to_name
+from xlsxwriter.worksheet import Worksheet
 
 Sheet = Any  # XlsxWriter has no type annotations
 ROWS = 1_048_576
@@ -65,6 +67,18 @@ class _Unzipped(Workbook):  # type: ignore[misc]
         return packager
 
 
+class _Sheet(Worksheet):  # type: ignore[misc]
+    def _write_optimized_sheet_data(self) -> None:
+        """As XlsxWriter's, which takes several times as long because it decodes and encodes all rows again."""
+        self.fh.write("<sheetData>")
+        self.fh.flush()
+        with self.row_data_fh as rows:
+            rows.seek(0)
+            shutil.copyfileobj(rows.buffer, self.fh.buffer, 1 << 20)
+        Path(self.row_data_filename).unlink()
+        self.fh.write("</sheetData>")
+
+
 class Book:
     def __init__(self, path: Path, title: str) -> None:
         self._path = path
@@ -94,7 +108,7 @@ class Book:
         return self.workbook.add_format(properties | ({"indent": indent, "align": "left"} if indent else {}))
 
     def sheet(self, name: str) -> Sheet:
-        sheet = self.workbook.add_worksheet(name)
+        sheet = self.workbook.add_worksheet(name, _Sheet)
         sheet.hide_gridlines(2)
         sheet.set_landscape()
         sheet.set_paper(9)

@@ -1,7 +1,7 @@
 """A filterable table under a frozen header, which goes on in "NAME 2" when a sheet is full.
 
 XlsxWriter takes over twice as long cell by cell, so whole rows are appended to the scratch file of its constant-memory
-mode. Only this module knows that file, a format's index and the sheet's dimensions.
+mode. Only this module and `book` know that file, a format's index and the sheet's dimensions.
 """
 
 import re
