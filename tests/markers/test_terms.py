@@ -75,7 +75,7 @@ def test_a_large_glossary():
     assert applying(terms, "Open the valve type1234x.") == [terms[1234]]
 
 
-@given(st.text() | st.text("aZ9 +#-é\u0301İ\xad\u200cß河岸한ก้كَـ½ﬁΣ\n"))
+@given(st.text() | st.text(st.characters(max_codepoint=127)) | st.text("aZ9 +#-é\u0301İ\xad\u200cß河岸한ก้كَـ½ﬁΣ\n"))
 def test_words_are_the_same_by_each_route(text):
     """An emoji takes a text out of the Basic Multilingual Plane, which has a faster pattern."""
     assert words(text) == tuple(token.word for token in tokens(text)) == words(text + "😀")

@@ -19,6 +19,7 @@ _TOKEN_OF = r"[{spaced}]+(?:\+\+|#)?|[{unspaced}][{marks}]*"
 _CLASSES = {"spaced": rf"[\p{{L}}\p{{N}}--[{_UNSPACED}]][\p{{M}}\xad\u200c]", "unspaced": _UNSPACED, "marks": r"\p{M}"}
 _TOKEN = regex.compile(_TOKEN_OF.format_map(_CLASSES), regex.V1)
 _BEYOND_BASIC_PLANE = re.compile("[\U00010000-\U0010ffff]")
+_ASCII_WORDS = "".join(c.lower() if c.isalnum() else " " for c in map(chr, range(128)))
 _IGNORED = re.compile(r"[\xad\u200c\u0640\u064b-\u0652\u05b0-\u05c7]")  # optional vowel signs
 _CLITIC = regex.compile(r"(?:[وف]?(?:[بك]?ال|لل|[بلك])|[وف]|ו?[בכלמש]?ה?)(?=...)")  # Arabic, Hebrew: "and", "in", "the"
 _ENGLISH_ENDING = regex.compile(r"(?:(?<=..)i(?:es|ed)|(?<=...)(?:y?(?:(?<![su])s|ed|ing)|es|e|y))$")
@@ -64,8 +65,8 @@ def tokens(text: str) -> list[Token]:
 
 
 def words(text: str) -> tuple[str, ...]:
-    if text.isascii():
-        return tuple(_basic_token().findall(text.lower()))
+    if text.isascii() and "+" not in text and "#" not in text:
+        return tuple(text.translate(_ASCII_WORDS).split())
     found = _pattern_for(text).findall(text)
     return tuple(_folded("\n".join(found)).split("\n")) if found else ()
 

@@ -19,6 +19,7 @@ _BY_KEY = (
     .join(_OWN, _OWN.c.client_id == tables.projects.c.client_id)
     .where(replies.c.key == bindparam("key"), _OWN.c.id == bindparam("project"))
 )
+_KNOWN = select(replies.c.key).where(replies.c.project_id == bindparam("project"), replies.c.key.in_(bindparam("keys")))
 
 
 def cache_owner(store: Store) -> int:
@@ -53,6 +54,5 @@ class Replies:
                 return
             # The error means that another process was quicker, or that the project was deleted meanwhile.
             with suppress(IntegrityError), self._store.write() as db:
-                own = (replies.c.project_id == self._project_id, replies.c.key.in_(new))
-                known = set(db.scalars(select(replies.c.key).where(*own)))
+                known = set(db.scalars(_KNOWN, {"project": self._project_id, "keys": list(new)}))
                 insert_rows(db, replies, [(self._project_id, *item) for item in new.items() if item[0] not in known])

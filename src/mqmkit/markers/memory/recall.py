@@ -158,10 +158,13 @@ class Recall:
     @cached_property
     def with_word(self) -> dict[str, list[Review]]:
         """The reviews by each word of their source."""
-        found = defaultdict(list)
+        found: defaultdict[str, list[Review]] = defaultdict(list)
+        lists_of: dict[str | None, list[list[Review]]] = {}  # a source's words are looked up once
         for review in self.reviews:
-            for word in source_words(review.translation):
-                found[word].append(review)
+            if (lists := lists_of.get(source := review.translation.segment.source)) is None:
+                lists = lists_of[source] = [found[word] for word in source_words(review.translation)]
+            for reviews in lists:
+                reviews.append(review)
         return dict(found)
 
     def _votes_by_wording(self, quote: str, source_word: str) -> list[tuple[Review, bool]]:

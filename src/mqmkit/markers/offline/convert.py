@@ -59,12 +59,18 @@ def _check(folder: Path) -> None:
 
 def _download(notify: Notify) -> Path:
     from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import LocalEntryNotFoundError
 
-    notify(f"Fetching the offline marker's encoder, {NAME} (1.9 GB), from Hugging Face. No text of yours is sent.")
+    notify(
+        f"Fetching the offline marker's encoder, {NAME} (1.9 GB), from Hugging Face. "
+        "This happens once, and no text of yours is sent; --marker rules needs no model."
+    )
     try:
         paths = [hf_hub_download(NAME, file, revision=REVISION) for file in (VOCABULARY, WEIGHTS)]
     except Exception as error:  # the hub's client lets its HTTP library's errors through, and they share no base
         cause = str(error).partition("\n")[0].partition(". ")[0] or type(error).__name__
+        if isinstance(error, LocalEntryNotFoundError):
+            cause = "huggingface.co cannot be reached"
         raise RunIncomplete(
             f"the offline marker's encoder, {NAME}, could not be downloaded ({cause}). "
             f"Try again with a connection, name a folder that holds it with --encoder, {_WAY_OUT}"
