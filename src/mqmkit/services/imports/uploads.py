@@ -20,9 +20,10 @@ from mqmkit.services.imports.new_project import USUAL
 from mqmkit.services.imports.wizard import ImportChoices, Preview
 from mqmkit.services.running.marker_choice import marker_from
 from mqmkit.services.running.marking import NONE
-from mqmkit.services.team.access import Actor, Permission, client_for, clients_for, project_for
+from mqmkit.services.team.access import Actor, Permission, allows, client_for, clients_for, project_for
 from mqmkit.services.workspace import project_by_id
 from mqmkit.store import projects
+from mqmkit.store.database import StoreError
 
 _KEPT_SECONDS = 24 * 3600
 _MOST_FILES = 500
@@ -82,7 +83,10 @@ class Upload:
         if not child.over.is_set():
             return ImportStatus("running", child.count, None, [], "")
         state: Any = "failed" if child.error else "done"
-        return ImportStatus(state, child.count, child.value, child.notes, str(child.error or ""))
+        error = str(child.error or "")
+        if isinstance(child.error, StoreError) and not allows(self.owner, Permission.ADMINISTER):  # it says where
+            error = "the server could not use its database; try again, or tell an admin"
+        return ImportStatus(state, child.count, child.value, child.notes, error)
 
 
 class Uploads:
