@@ -1,11 +1,11 @@
 """Which rows the editor lists, in which order, and what is in them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
-from msgspec import Raw, Struct, json
+from msgspec import Struct, json
 from numpy.typing import NDArray
 
 from mqmkit.core.languages import normalise
@@ -21,7 +21,9 @@ Sort = Literal[
     "position", "score", "state", "type", "severity", "author", "false_positive", "system", "doc", "text",
     "-position", "-score", "-state", "-type", "-severity", "-author", "-false_positive", "-system", "-doc", "-text",
 ]  # fmt: skip
-_PIECE = 16_384
+Ranks = NDArray[np.float32]  # whole numbers; NaN, for a row that has no such thing, is last in both directions
+_NO_RANK = 2**31
+_PIECE = 32_768
 _STATE_ORDER = ("failed", "unrated", "machine", "reviewed")
 
 
@@ -106,11 +108,11 @@ class _Query:
         if filters.state:
             found &= self.in_state(filters.state)
         if filters.score_min is not None:
-            found &= self._counted() & (index.scores >= filters.score_min)
+            found &= self._counted() & (index.scores >= filters.score_min)[index.rows["score"]]
         if filters.score_max is not None:
-            found &= self._counted() & (index.scores <= filters.score_max)
+            found &= self._counted() & (index.scores <= filters.score_max)[index.rows["score"]]
         if filters.q:
-            found &= containing(self._store, self._remit.project, filters.q)[index.rows["position"] - 1]
+            found &= containing(self._store, self._remit.project, filters.q)[index.rows["position"]]
         return found
 
     def _counted(self) -> Mask:
@@ -135,68 +137,88 @@ class _Query:
             marked = np.zeros(len(found), bool)
             marked[self.index.marks["row"][self.marks()]] = True
             found &= marked
-        rows = np.flatnonzero(found).astype(np.int32)
         if filters.sort == "position":
-            return rows
-        keys = self._keys(filters.sort.lstrip("-"), rows)
-        if filters.sort.startswith("-"):
-            keys = -keys
-        order = np.argsort(keys, kind="stable")
-        del keys
-        return rows[order]
+            return np.arange(len(found), dtype=np.int32)[found]
+        return _sorted(found, self._ranks(filters.sort.lstrip("-")), descending=filters.sort.startswith("-"))
 
-    def _keys(self, sort: str, rows: Numbers) -> NDArray[Any]:
-        """What to sort some rows by. NaN, for a row that has no such thing, sorts last in both directions."""
+    def _ranks(self, sort: str) -> Ranks:
+        """Each row's."""
         index, profile = self.index, self._remit.project.profile
+        rows, by_name = index.rows, sorted(index.names, key=str.casefold)
         if sort == "score":
-            scores = index.scores[rows]
-            scores[~self._counted()[rows]] = np.nan
-            return scores
+            places = np.where(np.isnan(index.scores), np.nan, index.scores.argsort().argsort())
+            ranks: Ranks = places.astype(np.float32)[rows["score"]]
+            ranks[~self._counted()] = np.nan
+            return ranks
         if sort == "state":
-            return self._ranks(_STATE_ORDER)[index.rows["state"][rows]]
+            return self._in_order(_STATE_ORDER)[rows["state"]]
         if sort == "doc" or (sort == "system" and "system" not in self._remit.hidden):
-            column = self.docs() if sort == "doc" else index.rows["system"]
-            return self._ranks(sorted(index.names, key=str.casefold))[column[rows]]
+            return self._in_order(by_name)[self.docs() if sort == "doc" else rows["system"]]
         if sort == "text":
-            return text_ranks(self._store, self._remit.project)[index.rows["position"][rows] - 1]
+            return text_ranks(self._store, self._remit.project)[rows["position"]]
         if sort == "false_positive":
-            flagged = index.marks["row"][index.marks["false_positive"] == 1]
-            return np.bincount(flagged, minlength=len(index.scores))[rows]
+            ranks = np.zeros(len(index), np.float32)
+            np.add.at(ranks, index.marks["row"][index.marks["false_positive"] == 1], 1)
+            return ranks
         if sort in ("type", "severity", "author"):
-            orders = {"type": profile.types, "severity": profile.severities}
-            ranks_of = self._ranks(orders.get(sort) or sorted(index.names, key=str.casefold))
-            keys, marks = np.full(len(index.scores), np.nan), self.marks()
+            of_names = self._in_order({"type": profile.types, "severity": profile.severities}.get(sort) or by_name)
+            ranks, marks = np.full(len(index), np.nan, np.float32), self.marks()
             decides = np.fmax if sort == "severity" else np.fmin  # a row goes by its worst severity, or its first name
-            decides.at(keys, index.marks["row"][marks], ranks_of[index.marks[sort][marks]])
-            return keys[rows]
-        return rows
+            decides.at(ranks, index.marks["row"][marks], of_names[index.marks[sort][marks]])
+            return ranks
+        return np.arange(len(index), dtype=np.float32)
 
-    def _ranks(self, order: Iterable[str]) -> NDArray[np.float64]:
+    def _in_order(self, order: Iterable[str]) -> Ranks:
+        """Each name's rank, by its number."""
         rank = {name: place for place, name in enumerate(order)}
-        return np.array([rank.get(name, np.nan) for name in self.index.names], float)
+        return np.array([rank.get(name, np.nan) for name in self.index.names], np.float32)
 
 
-def _listed(store: Store, remit: Remit, filters: Filters) -> tuple[Numbers, list[str] | None]:
+def _sorted(found: Mask, ranks: Ranks, *, descending: bool) -> Numbers:
+    """Rank and row make one number, which NumPy sorts in place, and ten times as fast as it does a stable argsort."""
+    if descending:
+        np.subtract(np.nanmax(ranks, initial=0), ranks, out=ranks)
+    np.fmin(ranks, _NO_RANK, out=ranks)
+    entries = np.empty(np.count_nonzero(found), [("row", "<i4"), ("rank", "<u4")])
+    done = 0
+    for start in range(0, len(found), _PIECE):
+        rows = start + np.flatnonzero(found[start : start + _PIECE])
+        piece = entries[done : (done := done + len(rows))]
+        piece["row"], piece["rank"] = rows, ranks[rows]
+    entries.view("<u8").sort()
+    return entries["row"]
+
+
+def _listed(store: Store, remit: Remit, filters: Filters) -> tuple[Numbers, Numbers | None, NDArray[np.object_]]:
+    """The positions; their layers' numbers, unless the view has just one layer; and the names of those numbers."""
     query = _Query(store, remit, filters)
     with (index := query.index).turn:
         rows = query.listed()
-    layers = None
-    if remit.layers != (remit.own_layer,):
-        names = np.array([name or remit.own_layer for name in index.names], object)
-        layers = names[index.rows["layer"][rows]].tolist()
-    return index.rows["position"][rows], layers
+        layers = None if remit.layers == (remit.own_layer,) else index.rows["layer"][rows]
+        return index.rows["position"][rows], layers, np.array([name or remit.own_layer for name in index.names], object)
 
 
 def listing(store: Store, remit: Remit, filters: Filters) -> Listing:
-    positions, layers = _listed(store, remit, filters)
-    return Listing(positions.tolist(), layers)
+    positions, layers, names = _listed(store, remit, filters)
+    return Listing(positions.tolist(), None if layers is None else names[layers].tolist())
 
 
-def listing_json(store: Store, remit: Remit, filters: Filters) -> dict[str, object]:
-    """`listing`, to be sent. Its positions are encoded a few at a time: a million would take 40 MB as a list."""
-    positions, layers = _listed(store, remit, filters)
-    pieces = (json.encode(positions[at : at + _PIECE].tolist())[1:-1] for at in range(0, len(positions), _PIECE))
-    return {"positions": [Raw(piece) for piece in pieces], "layers": layers}
+def listing_json(store: Store, remit: Remit, filters: Filters) -> Iterator[bytes]:
+    """`listing` in pieces, to be sent: a million positions would take 40 MB as a list, and 7 MB as JSON."""
+    positions, layers, names = _listed(store, remit, filters)
+
+    def pieces() -> Iterator[bytes]:
+        starts = range(0, len(positions), _PIECE)
+        yield b'{"positions":['
+        yield from (b"," * (at > 0) + json.encode(positions[at : at + _PIECE].tolist())[1:-1] for at in starts)
+        if layers is None:
+            yield b'],"layers":null}'
+            return
+        yield b'],"layers":['
+        yield from (b"," * (at > 0) + json.encode(names[layers[at : at + _PIECE]].tolist())[1:-1] for at in starts)
+        yield b"]}"
+
+    return pieces()
 
 
 def counts(store: Store, remit: Remit, filters: Filters) -> Counts:

@@ -3,7 +3,7 @@
 import threading
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,31 +16,35 @@ from mqmkit.store.positions import block_positions, chunks, revisions
 
 Numbers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
-ROW = ("position", "layer", "state", "stale", "system", "lang", "doc", "file", "empty", "in_scope")
+ROW = ("position", "layer", "state", "stale", "score", "system", "lang", "doc", "file", "empty", "in_scope")
 MARK = ("row", "type", "severity", "author", "false_positive")
 NONE = ""  # the layer of a row that has no rating, and the severity of a mark that has none
 _AT_A_TIME = 32  # blocks: the allocator keeps the memory that small arrays took
 _END = 2**31 - 1
+T = TypeVar("T")
 
 
-class Names(dict[str, int]):
-    """Numbers for names, in the order in which they were met."""
+class _Numbering(dict[T, int]):
+    """Numbers for values, in the order in which they were met."""
 
-    def __missing__(self, name: str) -> int:
-        self[name] = len(self)
-        return self[name]
+    def __missing__(self, value: T) -> int:
+        self[value] = len(self)
+        return self[value]
 
 
 @dataclass(frozen=True)
 class Index:
-    """A row is a translation in one layer. Names stand in the columns as their numbers."""
+    """A row is a translation in one layer. Names and scores stand in the columns as their numbers."""
 
     rows: dict[str, Numbers]
-    scores: NDArray[np.float64]  # NaN where there is none
     marks: dict[str, Numbers]
+    scores: NDArray[np.float64]  # by their numbers; NaN stands for none
     numbers: dict[str, int]
     names: list[str]
     turn: threading.Lock = field(default_factory=threading.Lock)  # queries side by side would add up their memory
+
+    def __len__(self) -> int:
+        return len(self.rows["position"])
 
     def equals(self, column: Numbers, *names: str) -> Mask:
         wanted = np.zeros(len(self.names), bool)
@@ -48,7 +52,8 @@ class Index:
         return wanted[column]
 
     def counts(self, column: Numbers) -> dict[str, int]:
-        counts = np.bincount(column)
+        counts = np.zeros(len(self.names), int)
+        np.add.at(counts, column, 1)  # bincount would make a wide copy of the column
         return {self.names[number]: int(counts[number]) for number in np.flatnonzero(counts)}
 
 
@@ -57,7 +62,6 @@ class _Part:
     """The rows of a range of positions. A mark's `row` counts from the part's first."""
 
     rows: dict[str, Numbers]
-    scores: NDArray[np.float64]
     marks: dict[str, Numbers]
 
 
@@ -74,29 +78,29 @@ def _cut(index: Index, start: int, stop: int) -> _Part:
     own = slice(*index.marks["row"].searchsorted(np.array([rows.start, rows.stop], np.int32)).tolist())
     marks = {name: column[own] for name, column in index.marks.items()}
     marks["row"] = marks["row"] - rows.start
-    return _Part({name: column[rows] for name, column in index.rows.items()}, index.scores[rows], marks)
+    return _Part({name: column[rows] for name, column in index.rows.items()}, marks)
 
 
-def _joined(parts: list[_Part], names: Names) -> Index:
+def _joined(parts: list[_Part], names: _Numbering[str], scores: _Numbering[float | None]) -> Index:
     """Empties the parts, so that each old column goes as its new one comes."""
     counts = [len(part.marks["row"]) for part in parts]
+    starts = np.cumsum([0] + [len(part.rows["position"]) for part in parts[:-1]], dtype=np.int32)
     rows = {name: np.concatenate([part.rows.pop(name) for part in parts]) for name in ROW}
     marks = {name: np.concatenate([part.marks.pop(name) for part in parts]) for name in MARK}
-    starts = np.cumsum([0] + [len(part.scores) for part in parts[:-1]], dtype=np.int32)
     marks["row"] += np.repeat(starts, counts)
-    return Index(rows, np.concatenate([part.scores for part in parts]), marks, dict(names), list(names))
+    return Index(rows, marks, np.array(list(scores), float), dict(names), list(names))
 
 
 class _Blocks:
     def __init__(self, store: Store, project_id: int, layers: tuple[str, ...], unfinished: Unfinished) -> None:
         self._store, self._project_id, self._layers, self._unfinished = store, project_id, layers, unfinished
         self._turn = threading.Lock()
-        self._names = Names({NONE: 0})
+        self._names, self._scores = _Numbering({NONE: 0}), _Numbering[float | None]()
         self._forget()
 
     def _forget(self) -> None:
         self._revisions: dict[int, int] = {}
-        self._whole = _joined([_Part(_columns(ROW, []), np.empty(0), _columns(MARK, []))], self._names)
+        self._whole = _joined([_Part(_columns(ROW, []), _columns(MARK, []))], self._names, self._scores)
 
     def current(self) -> Index:
         with self._turn, self._store.read() as db:
@@ -112,27 +116,26 @@ class _Blocks:
                 parts.append(_cut(self._whole, kept_from, _END))
                 known = self._revisions | dict(some)
                 self._forget()
-                self._whole, self._revisions = _joined(parts, self._names), known
+                self._whole, self._revisions = _joined(parts, self._names, self._scores), known
             return self._whole
 
     def _read(self, db: Db, number: int) -> _Part:
-        names, where = self._names, (db, self._project_id, block_positions(number))
+        names, scores, where = self._names, self._scores, (db, self._project_id, block_positions(number))
         rated: dict[int, list[tuple[str, str, float | None, bool]]] = {}
         for position, layer, state, score, stale in grid.rating_facts(*where, self._layers):
             rated.setdefault(position, []).append((layer, state, score, stale))
         rows: list[int] = []
-        scores: list[float | None] = []
         row_of: dict[tuple[int, str], int] = {}
         for position, system, lang, doc, file, empty, in_scope in grid.translation_facts(*where, self._unfinished):
             facts = (names[system], names[lang], names[doc], names[file], empty, in_scope)
             for layer, state, score, stale in rated.get(position) or [(NONE, "unrated", None, False)]:
-                row_of[position, layer] = len(scores)
-                rows += (position, names[layer], names[state], stale, *facts)
-                scores.append(0 if empty and in_scope else score)
+                row_of[position, layer] = len(row_of)
+                rows += (position, names[layer], names[state], stale, scores[0 if empty and in_scope else score])
+                rows += facts
         marks: list[int] = []
         for position, layer, type, severity, author, false_positive in grid.issue_facts(*where, self._layers):
             marks += (row_of[position, layer], names[type], names[severity or NONE], names[author], false_positive)
-        return _Part(_columns(ROW, rows), np.array(scores, float), _columns(MARK, marks))
+        return _Part(_columns(ROW, rows), _columns(MARK, marks))
 
 
 _blocks_of = lru_cache(maxsize=16)(_Blocks)

@@ -62,29 +62,29 @@ def _blocks(store: Store, project: Project) -> Iterator[bytes]:
 
 
 def containing(store: Store, project: Project, query: str) -> NDArray[np.bool_]:
-    """For each position from 1: whether its target, source or key holds the query."""
+    """By position: whether its target, source or key holds the query."""
     wanted = folded(query)
-    found = np.zeros(project.size, bool)
+    found = np.zeros(project.size + 1, bool)
     for number, block in enumerate(_blocks(store, project)):
         if block.find(wanted) >= 0:
-            texts, first = block.split(_NEXT_TRANSLATION), max(0, number * BLOCK - 1)
+            texts, first = block.split(_NEXT_TRANSLATION), max(1, number * BLOCK)
             found[first : first + len(texts)] = np.fromiter(map(bytes.find, texts, repeat(wanted)), np.int32) >= 0
     return found
 
 
-def text_ranks(store: Store, project: Project) -> NDArray[np.int32]:
-    """For each position from 1: its place in the order of the targets' first 16 bytes."""
-    entries = np.empty(project.size, [("start", "S16"), ("place", ">u4")])
-    entries["place"] = np.arange(project.size, dtype=np.int32)
+def text_ranks(store: Store, project: Project) -> NDArray[np.float32]:
+    """By position: its place in the order of the targets' first 16 bytes."""
+    entries = np.zeros(project.size + 1, [("start", "S16"), ("place", ">u4")])
     for number, block in enumerate(_blocks(store, project)):
         starts = np.array(block.split(_NEXT_TRANSLATION), "S16")
         letters = starts.view(np.uint8).reshape(-1, 16)
         letters[np.logical_or.accumulate(letters == _NEXT_TEXT[0], axis=1)] = 0
-        first = max(0, number * BLOCK - 1)
-        entries["start"][first : first + len(starts)] = starts
+        first = max(1, number * BLOCK)
+        own = entries[first : first + len(starts)]
+        own["start"], own["place"] = starts, np.arange(first, first + len(starts))
     entries.view("S20").sort()  # in place, and equal starts keep their order
-    ranks = np.empty(project.size, np.int32)
-    for first in range(0, project.size, BLOCK):
+    ranks = np.empty(len(entries), np.float32)
+    for first in range(0, len(entries), BLOCK):
         places = entries["place"][first : first + BLOCK]
         ranks[places] = np.arange(first, first + len(places))
     return ranks

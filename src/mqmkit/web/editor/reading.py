@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from msgspec import Struct
 from starlette.background import BackgroundTask
+from starlette.responses import StreamingResponse
 
 from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.errors import InputError
@@ -34,7 +35,7 @@ def list_rows(call: Reading, filters: Filters, layer: Layer = None) -> Response:
     `type` includes its descendants. `type`, `severity` and `author` must hold for one mark, which is not a false
     positive unless `false_positive` is true. `q` searches source, target and key, in any letter case.
     """
-    return Json(grid.listing_json(call.store, remit_of(call, layer), filters))
+    return StreamingResponse(grid.listing_json(call.store, remit_of(call, layer), filters), media_type=Json.media_type)
 
 
 @router.get("/rows", responses=returns(list[Translation]))
