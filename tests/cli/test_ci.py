@@ -151,8 +151,8 @@ def test_a_po_file_is_written_back_in_the_encoding_that_it_was_read_in():
     ],
 )
 def test_a_passing_gate_below_a_failing_verdict_says_how_both_hold(arguments, words):
-    *_, gate, why = (printed := check(po(NUMBER), *arguments).stdout).splitlines()
-    assert "Verdict: FAIL" in printed and gate.startswith("Gate: PASS")
+    card, _, why = check(po(NUMBER), *arguments).stdout.partition("Gate: PASS")
+    assert "Verdict: FAIL" in card
     assert all(own in why for own in ["gives the exit code", *words])
 
 

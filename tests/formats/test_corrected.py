@@ -115,7 +115,7 @@ def test_a_po_file_keeps_its_encoding_and_line_ends_where_it_can(tmp_path):
 
 
 def test_every_format_that_holds_targets_gets_the_corrections(store, tmp_path):
-    (tmp_path / "a.xlf").write_text(XLIFF, encoding="utf-8")
+    (tmp_path / "a.xlf").write_bytes(XLIFF.encode())
     (tmp_path / "de.po").write_bytes(PO.encode("latin-1"))
     project = import_files(store, [tmp_path / "a.xlf", tmp_path / "de.po"], {"name": "p", "source_lang": "en"}, print)
     with store.write() as db:

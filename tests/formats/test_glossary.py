@@ -77,7 +77,7 @@ def test_excel_and_tbx(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("", "no terms"), ("a\nb\n", "only one column"), ("en,de\na,b\nc,d,e\n", "line 3"), (None, "No such")],
+    [("", "no terms"), ("a\nb\n", "only one column"), ("en,de\na,b\nc,d,e\n", "line 3"), (None, "name the glossary")],
 )
 def test_refusals(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):

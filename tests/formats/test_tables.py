@@ -213,3 +213,9 @@ def test_scores_are_means_over_the_scored_layers(tmp_path):
         rows = [(row["mqm_state"], row["mqm_penalty"], row["mqm_score"]) for row in csv.DictReader(stream)]
     assert rows == [("reviewed", "2.5", "75.0"), ("unrated", "", "")]
     assert "not scored (1)" in told
+
+
+def test_a_row_of_totals_under_our_own_table_is_no_translation(tmp_path):
+    write("csv", [Translation(Segment("1"), ""), Translation(Segment("2", "Yes"), "Ja")], path := tmp_path / "a.csv")
+    put(path, path.read_bytes() + b"Total,,,,,,,,,,,1\r\n")
+    assert [item.segment.id for item in read(path)] == ["1", "2"]

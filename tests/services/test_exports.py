@@ -55,3 +55,10 @@ def test_our_own_zips_may_unpack_past_the_limit_of_a_file_but_a_bomb_may_not(tmp
         archive.writestr("filler", bytes(25 * path.stat().st_size))
     with pytest.raises(InputError, match="unpacks to more than"):
         api.read(path)
+
+
+def test_a_file_that_is_too_large_to_read_again_is_written_with_a_warning(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 10)
+    with pytest.warns(api.MqmkitWarning, match="over the 10 bytes that mqmkit can read"):
+        api.write([translation()], tmp_path / "a.jsonl")
+    assert "Tabletten" in (tmp_path / "a.jsonl").read_text(encoding="utf-8")

@@ -94,9 +94,9 @@ def sniff(head: bytes) -> bool:
     return first.startswith("{") and whole and re.search(r'"target"\s*:', first, re.I) is not None
 
 
-def describe(file: InputFile) -> InputFile:
+def describe(file: InputFile, encoding: str | None = None) -> InputFile:
     try:
-        with closing(_objects(file, ReadOptions())) as objects:
+        with closing(_objects(file, ReadOptions(encoding=encoding))) as objects:
             scoring = msgspec.json.decode(next(objects)[2], type=_Scoring)
     except (InputError, StopIteration, msgspec.DecodeError, RecursionError):
         return file  # reading it will tell what is wrong, if anything is

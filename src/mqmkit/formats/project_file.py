@@ -102,7 +102,7 @@ def _unpacked(archive: zipfile.ZipFile, name: str, scratch: Path, options: ReadO
         list(files.values()),
         jsonl.read(lines, dataclasses.replace(options, encoding="utf-8"), notify),
         InputFile(f"{name}, its profile", copied(_PROFILE)),
-        marker_layers=jsonl.describe(lines).marker_layers,
+        marker_layers=jsonl.describe(lines, "utf-8").marker_layers,
         mode=manifest.mode,
         unfinished=manifest.unfinished,
         parts={part: InputFile(f"{name}, its {part}", copied(f".mqmkit/{part}.jsonl")) for part in manifest.parts},

@@ -21,7 +21,8 @@ def translations(
 ) -> Iterator[Translation]:
     where = f"{file.name}, sheet {sheet}" if sheet else file.name
     width = len(table.columns)
-    ours = any(column.header == OWN_HEADER for column in table.columns)
+    state = next((column.at for column in table.columns if column.header == OWN_HEADER), width)
+    ours = state < width
     sources, targets, notes = table.having("source"), table.having("target"), table.having("note")
     source_language = sources[0].language if sources else ""
     has_reference = bool(table.having("reference"))
@@ -42,7 +43,7 @@ def translations(
             continue
         cells = [*(map(unguarded, cells[:width]) if ours else cells[:width]), *[""] * max(1, width + 1 - len(cells))]
         name, key, own_doc, system, source_lang, target_lang, source, reference, limit = [cells[at] for at in places]
-        if sources and not source.strip() and not ours:
+        if sources and not source.strip() and not cells[state]:  # a row that we wrote may lack its source
             if any(cells[column.at].strip() for column in targets):
                 sourceless.append(str(line))
             continue

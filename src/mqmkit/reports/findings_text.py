@@ -65,7 +65,7 @@ def _unlike_the_verdict(gate: Gate) -> str:
     judged = "scores every finding" + (", the known ones too" if gate.baseline else "")
     which = "any new finding" if gate.baseline else "any finding"
     which += " that --fail-on names" if set(gate.fail_on) - {VERDICT} else " that costs points"
-    return f"The gate gives the exit code: it fails on {which}. The verdict above {judged}, and is for information."
+    return f"The gate gives the exit code: it fails on {which}.\nThe verdict above {judged}, and is for information."
 
 
 def gate_json(gate: Gate) -> dict[str, object]:

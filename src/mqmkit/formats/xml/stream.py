@@ -149,7 +149,7 @@ class Stream:
         kind, cause = log[0].type_name, " ".join(log[0].message.split())[:150]
         if kind in _UNDECLARED or "EntityRef" in cause:
             message = f"not well-formed XML ({cause}); write the character itself, or &amp; for an ampersand"
-        elif "ENCODING" in kind or kind.startswith("I18N"):
+        elif "ENCODING" in kind or kind.startswith("I18N") or "not proper UTF-8" in cause:  # the last, in libxml2 2.11
             message = "bytes that do not fit the file's encoding; save it as UTF-8, or correct encoding= in line 1"
         elif ended and log[0].level > 2 and kind != "ERR_INVALID_CHAR":
             message = f"the file ends too early ({cause}); it was cut off, so copy or export it again"

@@ -10,6 +10,7 @@ from typing import Any
 
 from mqmkit.analysis.gate import Gate
 from mqmkit.analysis.scorecard import Scorecard
+from mqmkit.core import limits
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Notify, Translation
 from mqmkit.core.phrases import first_few
@@ -163,6 +164,11 @@ def write_project(
             kind.write(export, draft)
         else:
             _write_zip(Opened(store, project), view, export, draft, None if all_layers else view.layers, corrected)
+    if path.stat().st_size > limits.FILE_BYTES:
+        notify(
+            f"{path.name} is over the {limits.FILE_BYTES:,} bytes that mqmkit can read. To get it back in, write a"
+            " project file (.mqm), or a part at a time (--system, --target-lang)."
+        )
 
 
 def _write_project_file(store: Store, project: Project, view: View, path: Path, notify: Notify, whole: bool) -> None:
