@@ -4,8 +4,10 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from mqmkit.core.errors import InputError
 from mqmkit.core.model import Notify, Term
 from mqmkit.core.options import listed
+from mqmkit.core.scratch import scratch_folder
 from mqmkit.store import projects, translations
 from mqmkit.store.database import Store
 from mqmkit.store.projects import Project
@@ -23,6 +25,16 @@ def glossary_for(store: Store, project: Project, options: Mapping[str, Any], not
     with store.read() as db:
         pairs = translations.language_pairs(db, project.id)
     return _read(options, notify, {source for source, _ in pairs}, {target for _, target in pairs})
+
+
+def stored_glossary_for(store: Store, project: Project, name: str, content: bytes) -> list[Term]:
+    """A setting's file, read as if it had been named for this project."""
+    with scratch_folder() as folder:
+        (path := folder / name).write_bytes(content)
+        try:
+            return glossary_for(store, project, {"glossary": path}, lambda _: None) or []
+        except InputError:  # it was checked when it was set, so it only has nothing for these languages
+            return []
 
 
 def _read(

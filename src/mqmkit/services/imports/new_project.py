@@ -122,7 +122,8 @@ def _equip(
     if brought or terms is not None:
         origins["glossary"] = _EARLIER if previous and terms is None else IMPORT
     elif glossary := known.values["glossary"]:
-        glossaries.set_glossary(store, project, glossary.terms)
+        terms = glossaries.stored_glossary_for(store, project, glossary.name, glossary.content)
+        glossaries.set_glossary(store, project, terms)
     if (choice and choice.markers != [USUAL]) or "marker" in options:
         origins["marker"] = IMPORT
     refresh = known.values["refresh-on-save"] == "on" if origins["refresh-on-save"] != "project file" else None

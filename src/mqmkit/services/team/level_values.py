@@ -29,8 +29,11 @@ class ProfileFile(Record, frozen=True):
 
 
 class Glossary(Record, frozen=True):
+    """The file itself: which of its languages is the translation depends on the project."""
+
     name: str
-    terms: list[Term]
+    content: bytes
+    size: str  # as a person reads it
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,7 @@ def _marker_text(choice: MarkerChoice) -> str:
 def _glossary(store: Store, given: Given) -> Glossary | None:
     if given.text and not given.file:
         raise InputError("this setting takes a file; choose a glossary's CSV, Excel or TBX file")
-    return Glossary(given.file.name, given.terms or []) if given.file else None
+    return Glossary(given.file.name, given.file.read_bytes(), terms_text(given.terms or [])) if given.file else None
 
 
 def terms_text(terms: list[Term]) -> str:
@@ -151,7 +154,7 @@ KINDS: dict[SettingName, Kind] = {
         "Preferred and forbidden terms, as CSV, Excel or TBX.",
         Glossary,
         _glossary,
-        lambda own: f"{own.name} ({terms_text(own.terms)})",
+        lambda own: f"{own.name} ({own.size})",
     ),
     "style-notes": Kind("Style notes", "What an LLM marker should know of the style.", str, _notes),
     "refresh-on-save": Kind(
