@@ -195,6 +195,14 @@ def test_profiles(use, tmp_path):
     fuzz(attempt, 40)
 
 
+@pytest.mark.parametrize(
+    "rule", ['acceptable-penalty="1e-320"', 'tolerance="100:1e-320 1000:3e-320"', 'tolerance="1:1 inf:2"']
+)
+def test_an_allowance_too_small_to_divide_by_is_refused(rule):
+    with pytest.raises(InputError, match=rule.partition("=")[0]):
+        parse_profile(f'<issues {rule}><issue type="A"/></issues>')
+
+
 def test_llm_replies():
     profile, target = shipped("core"), f"{CODE}20 Tabletten, 20 Tage 😀 nehmen."
     sides = {"source": Shown("Take 2 tablets daily.", (), {}), "target": Shown(target, ("⟦1/⟧",), {})}

@@ -7,6 +7,7 @@ from functools import cached_property
 from mqmkit.core.errors import InputError
 
 Anchor = tuple[float, float]  # words, allowed points
+_LEAST, _MOST = 0.001, 1e9  # beyond these, the calibrated score overflows or divides by zero
 
 
 @dataclass(frozen=True)
@@ -17,13 +18,15 @@ class PassRule:
     tolerance: tuple[Anchor, Anchor] | None = None  # replaces the straight line with a curve through both
 
     def __post_init__(self) -> None:
-        if self.acceptable_penalty <= 0:
-            raise InputError("acceptable-penalty must be above 0")
+        if self.acceptable_penalty < _LEAST:
+            raise InputError(f"acceptable-penalty must be at least {_LEAST}")
         if not 0 <= self.passing_threshold < 100:
             raise InputError("passing-threshold must be at least 0 and below 100")
         if self.tolerance:
             (few_words, few), (many_words, many) = sorted(self.tolerance)
-            if min(few_words, few) <= 0 or not 1 < many / few < many_words / few_words:
+            if not all(_LEAST <= own <= _MOST for own in (few_words, few, many_words, many)):
+                raise InputError(f"tolerance takes numbers from {_LEAST} to {_MOST:,.0f}")
+            if not 1 < many / few < many_words / few_words:
                 raise InputError("tolerance must allow the longer text more points, but fewer per word")
 
     @cached_property
