@@ -91,7 +91,17 @@ class Store:
         On PostgreSQL writers run side by side, so lock what a change depends on before reading it: translations with
         `positions.touch`, a project or a run with `lock=True`, anything else with `lock_workspace`.
         """
-        return self._transaction(None) if self.is_postgresql else self._transaction("BEGIN IMMEDIATE", self._turn)
+        return self._transaction(None) if self.is_postgresql else self._transaction("BEGIN IMMEDIATE", self._in_turn())
+
+    @contextmanager
+    def _in_turn(self) -> Iterator[None]:
+        """While another program holds the database, each writer ahead waits out its own patience."""
+        if not self._turn.acquire(timeout=self._patience):
+            raise StoreError(f"{self.label}: database is locked; {_REMEDIES['locked']}")
+        try:
+            yield
+        finally:
+            self._turn.release()
 
     @contextmanager
     def write_if_free(self) -> Iterator[Db]:

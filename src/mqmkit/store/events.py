@@ -12,8 +12,8 @@ from mqmkit.store.projects import Project
 from mqmkit.store.tables import projects
 from mqmkit.store.workflow_tables import automation_rules, events
 
-# An import assigns its marker and glossary after the project appears, and then releases its event. If it dies in
-# between, the event falls due after this many seconds.
+# An import may start its own run, and else releases its event. If it dies first, the event falls due after this many
+# seconds.
 IMPORT_HOLD = 300
 _rule, _event = automation_rules.c, events.c
 _EVENTS = (

@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
 
-from mqmkit.core.errors import ConflictError, InputError, MqmkitError, NotFoundError
+from mqmkit.core.errors import ConflictError, InputError, MqmkitError, NotFoundError, file_trouble
 from mqmkit.services import automation
 from mqmkit.services.background import Background
 from mqmkit.services.imports.uploads import Uploads
@@ -108,5 +108,5 @@ async def _refuse(request: Request, error: Exception) -> Response:
         response.headers.update(error.headers or {})
         return response
     if isinstance(error, OSError):
-        return refusal(request, 503, f"the server could not use a file: {error.strerror or error}")
+        return refusal(request, 503, f"the server could not use a file: {file_trouble(error)}")
     return refusal(request, 500, "something unexpected went wrong; the server's terminal shows where. Please report it")

@@ -46,7 +46,7 @@ def sentence(message: str) -> Markup:
 
 def without_flags(message: str) -> str:
     """A message whose remedy names an option of the command line, with the pages' remedy in its place."""
-    first, *clauses = re.sub(r" \(--[a-z][^)]*\)", "", message).split("; ")
+    first, *clauses = re.sub(r" \((?:[^()]* )?--[a-z][^)]*\)", "", message).split("; ")
     flags = [re.search(r"(?<!\S)--([a-z-]+)", clause) for clause in clauses]
     said = [_REMEDIES.get(flag[1], clause) if flag else clause for flag, clause in zip(flags, clauses, strict=True)]
     return "; ".join([first, *dict.fromkeys(said)])

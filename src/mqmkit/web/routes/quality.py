@@ -17,6 +17,7 @@ from mqmkit.services.running.quality import Quality, quality
 from mqmkit.services.running.runs import run_of
 from mqmkit.services.team.access import Permission, allows
 from mqmkit.web.calls import Call, Id, ProjectCall, Reviewing, Viewing, on_project, on_workspace
+from mqmkit.web.display import without_flags
 from mqmkit.web.openapi import returns
 from mqmkit.web.parameters import Offset
 from mqmkit.web.responses import Json, page
@@ -112,7 +113,7 @@ def recalculate(call: Reviewing) -> Json:
 def get_run(call: Viewing, run_id: Id) -> Json:
     """A run's record, and how far it is."""
     run = run_of(call.store, call.project, run_id)
-    return Json(RunStatus(run, run.finished, call.background.notes(run)))
+    return Json(RunStatus(run, run.finished, list(map(without_flags, call.background.notes(run)))))
 
 
 @router.post("/api/projects/{project_id}/runs/{run_id}/cancel", status_code=204)
