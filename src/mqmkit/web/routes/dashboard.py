@@ -8,8 +8,7 @@ from fastapi import APIRouter, Response
 from mqmkit.analysis.scorecard import Scorecard
 from mqmkit.core.errors import InputError, NotFoundError
 from mqmkit.core.scoring import BANDS
-from mqmkit.reports.redelivery_text import summary
-from mqmkit.services.imports.redelivery import redelivery_of
+from mqmkit.services.results.apart import redelivery_summary
 from mqmkit.services.results.dashboard import Dashboard, dashboard
 from mqmkit.services.running.runs import runs_of
 from mqmkit.services.scoring import scorecard
@@ -45,8 +44,7 @@ def dashboard_page(
         return f"/projects/{project.id}/editor" + (f"?{urlencode(query)}" if query else "")
 
     context = {"board": board, "layer": layer, "last": last, "segments": segments, "bands": BAND_FILTERS}
-    redelivery = redelivery_of(store, project, view)
-    return page(call, "dashboard.html", redelivery=summary(redelivery) if redelivery else [], **context)
+    return page(call, "dashboard.html", redelivery=redelivery_summary(call.background, project, layer), **context)
 
 
 @router.get("/api/projects/{project_id}/scorecard", responses=returns(Scorecard))
