@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mqmkit.analysis.consensus import groups_of
+from mqmkit.analysis.consensus import disputes_in, groups_of
 from mqmkit.core.profile_xml import shipped
 from tests.building import reviewed
 from tests.campaigns import WRONG, error
@@ -64,4 +64,6 @@ marks = st.builds(
 def test_each_mark_is_in_one_group_and_nobody_votes_twice(layers):
     groups = lined_up(*layers)
     assert sum(len(group.votes) for group in groups) == sum(map(len, layers))
+    counts = sum(not group.majority for group in groups), sum(not group.unanimous for group in groups)
+    assert disputes_in([reviewed(*issues) for issues in layers], CORE) == counts
     assert all(len({vote.layer for vote in group.votes}) == len(group.votes) for group in groups)

@@ -272,7 +272,7 @@ def test_adjudication_fills_main_and_leaves_the_layers_as_they_were(store, begun
     with pytest.raises(ConflictError, match="has ended"):
         annotator_remit(store, project, "a")
     before = stored(store, project, list("abc"))
-    assert adjudication.queue(store, project)[0] == adjudication.Waiting(6, 1, 1, False)
+    assert adjudication.queue(store, project).waiting[0] == adjudication.Waiting(6, 1, 1, False)
     done = adjudication.accept_majority(store, project, "judge")
     assert (done.decided, done.left) == (11, 1)
     with pytest.raises(ConflictError, match="1 translation are not adjudicated"):
@@ -292,13 +292,13 @@ def test_adjudication_fills_main_and_leaves_the_layers_as_they_were(store, begun
 def test_a_review_from_before_the_campaign_is_no_adjudication(store, begun):
     project = begun(["a"], rows(2, ratings=[{"state": "reviewed"}]))
     annotate(store, project, "a", lambda own: [error()] * ("Testen" in own.target))
-    assert not any(own.decided for own in adjudication.queue(store, project))
+    assert not any(own.decided for own in adjudication.queue(store, project).waiting)
     adjudication.decide_by_number(store, project, "judge", 2, {})
     done = adjudication.accept_majority(store, project, "judge")
     assert (done.decided, [len(own.ratings[0].issues) for own in stored(store, project, ["main"])]) == (3, [0, 0, 0, 1])
-    assert all(own.decided for own in adjudication.queue(store, project))
+    assert all(own.decided for own in adjudication.queue(store, project).waiting)
     adjudication.undo(store, project, "judge", done.change)
-    assert [own.position for own in adjudication.queue(store, project) if not own.decided] == [4]
+    assert [own.position for own in adjudication.queue(store, project).waiting if not own.decided] == [4]
 
 
 def test_a_sample_without_errors_is_no_proof_of_none(store, imported):

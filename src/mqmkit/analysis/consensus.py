@@ -12,6 +12,8 @@ from mqmkit.core.model import Issue, Rating, Span
 from mqmkit.core.profile import Profile
 from mqmkit.core.spans import joined, with_spans
 
+Majority = Literal["accept", "reject"]
+
 
 class Vote(Struct, frozen=True):
     layer: str
@@ -22,7 +24,7 @@ class Group(Struct, frozen=True):
     """The marks that mean the same error: at most one of each annotator."""
 
     votes: tuple[Vote, ...]
-    majority: Literal["accept", "reject"] | None  # None where no majority agrees on the error, its type and severity
+    majority: Majority | None  # None where no majority agrees on the error, its type and severity
     unanimous: bool
     proposal: Issue  # the usual type and the middle severity, on the characters that most of the votes cover
     merged: Issue  # the same, on all that any of them covers, with every comment
@@ -31,8 +33,26 @@ class Group(Struct, frozen=True):
 
 def groups_of(ratings: Sequence[Rating], profile: Profile, official: Rating | None = None) -> list[Group]:
     """In the text's order. The marks of `official` are lined up too, and have no vote."""
+    groups = [
+        _group(own, ratings, profile) for own in _lined_up([*ratings, *([official] if official else [])], profile)
+    ]
+    return sorted(groups, key=lambda group: (group.proposal.side != "target", group.proposal.spans))
+
+
+def disputes_in(ratings: Sequence[Rating], profile: Profile) -> tuple[int, int]:
+    """How many of their groups no majority decides, and how many are not unanimous."""
+    undecided = disputed = 0
+    for members in _lined_up(ratings, profile) if any(rating.issues for rating in ratings) else ():
+        backing = _usual(list(members.values()), profile)[2]
+        undecided += not _majority(backing, len(members), len(ratings))
+        disputed += backing < len(ratings)
+    return undecided, disputed
+
+
+def _lined_up(ratings: Sequence[Rating], profile: Profile) -> list[dict[int, Issue]]:
+    """Each error's marks, by their ratings' places."""
     found: list[dict[int, Issue]] = []
-    marks = [marks_of(rating.issues, profile) for rating in (*ratings, *([official] if official else []))]
+    marks = [marks_of(rating.issues, profile) for rating in ratings]
     homes: list[dict[int, dict[int, Issue]]] = []  # for each rating, each error's group
     for at, own in enumerate(marks):
         home: dict[int, dict[int, Issue]] = {}
@@ -45,8 +65,7 @@ def groups_of(ratings: Sequence[Rating], profile: Profile, official: Rating | No
             if mine not in home:
                 found.append(home.setdefault(mine, {at: issue}))
         homes.append(home)
-    groups = [_group(group, ratings, profile) for group in found]
-    return sorted(groups, key=lambda group: (group.proposal.side != "target", group.proposal.spans))
+    return found
 
 
 def _alike(a: Marks, i: int, b: Marks, j: int) -> bool:
@@ -59,27 +78,34 @@ def _group(members: dict[int, Issue], ratings: Sequence[Rating], profile: Profil
     present = members.get(len(ratings))
     votes = tuple(Vote(rating.layer, members[at]) for at, rating in enumerate(ratings) if at in members)
     issues = [vote.issue for vote in votes] or list(members.values())
-    path, for_type = _usual_type(issues, profile)
-    severities = sorted((issue.severity for issue in issues if issue.severity), key=list(profile.severities).index)
-    severity = severities[(len(severities) - 1) // 2] if severities else None
-    backing = min(len(votes), for_type, severities.count(severity) if severity else 0)
-    majority: Literal["accept", "reject"] | None = None
-    if 2 * backing > len(ratings):
-        majority = "accept"
-    elif 2 * len(votes) < len(ratings):
-        majority = "reject"
+    path, severity, backing = _usual(issues, profile)
+    backing = min(backing, len(votes))
     model = next((issue for issue in issues if issue.type == path), issues[0])
     base = replace(model, type=path, severity=severity, id=0)
     beside = [issue for issue in issues if issue.side == model.side]
     comments = "; ".join(dict.fromkeys(issue.comment for issue in issues if issue.comment))
     return Group(
         votes,
-        majority,
+        _majority(backing, len(votes), len(ratings)),
         backing == len(ratings),
         _moved(base, _covered(beside, len(beside) // 2 + 1)),
         _moved(replace(base, comment=comments), _covered(beside, 1)),
         present,
     )
+
+
+def _usual(issues: Sequence[Issue], profile: Profile) -> tuple[str, str | None, int]:
+    """The usual type, the middle severity, and how many marks back the less backed of the two."""
+    if len(issues) == 1:
+        return issues[0].type, issues[0].severity, int(bool(issues[0].severity))
+    path, for_type = _usual_type(issues, profile)
+    severities = sorted((issue.severity for issue in issues if issue.severity), key=list(profile.severities).index)
+    severity = severities[(len(severities) - 1) // 2] if severities else None
+    return path, severity, min(for_type, severities.count(severity) if severity else 0)
+
+
+def _majority(backing: int, votes: int, raters: int) -> Majority | None:
+    return "accept" if 2 * backing > raters else "reject" if 2 * votes < raters else None
 
 
 def _usual_type(issues: Sequence[Issue], profile: Profile) -> tuple[str, int]:

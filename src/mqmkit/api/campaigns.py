@@ -106,7 +106,7 @@ class Campaign:
     def queue(self) -> list[Waiting]:
         """The rated translations, disagreements first."""
         with self._opened() as both:
-            return adjudication.queue(*both)
+            return adjudication.queue(*both).waiting
 
     def case(self, position: int) -> Case:
         """Every annotator's marks on one translation, lined up."""

@@ -240,14 +240,14 @@ def cases(
 ) -> None:
     """Show what is still to adjudicate, disagreements first, with all marks lined up."""
     with opened_project(project, options) as both:
-        left = [own for own in adjudication.queue(*both) if not own.decided]
-        shown = [adjudication.case_of(*both, own.position) for own in left[:limit]]
+        queue = adjudication.queue(*both, most=limit)
+        shown = [adjudication.case_of(*both, own.position) for own in queue.waiting if not own.decided]
     if as_json:
         say_json(shown)
         return
     for case in shown:
         say(case_text(case.translation, case.layers, case.groups) + "\n")
-    say(f"Still to adjudicate: {plural(len(left), 'translation')}.")
+    say(f"Still to adjudicate: {plural(queue.rated - queue.decided, 'translation')}.")
 
 
 @campaign.command()

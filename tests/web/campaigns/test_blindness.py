@@ -104,7 +104,7 @@ def test_an_adjudicator_sees_the_layers_only_once_annotation_has_ended(client, s
     ok(client.patch(f"{api}/campaign/annotator?name=Ana", json={"adjudicates": True}))
     assert client.get(f"{api}/adjudication", headers=people["Ana"]).status_code == 403
     ok(client.put(f"{api}/campaign/stage", json={"stage": "adjudication"}))
-    position = ok(client.get(f"{api}/adjudication", headers=people["Ana"]))[0]["position"]
+    position = ok(client.get(f"{api}/adjudication", headers=people["Ana"]))["waiting"][0]["position"]
     case = client.get(f"{api}/adjudication/{position}", headers=people["Ana"]).text
     assert "his-remark" in case and "-mt" not in case
     assert client.get(f"{api}/adjudication", headers=people["Cem"]).status_code == 403

@@ -5,6 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from mqmkit.services.campaigns import managing
+from mqmkit.web.campaigns import adjudicating
 from tests.building import stored
 from tests.campaigns import SYSTEMS, WRONG, annotate, desk, error, lessons, rows
 
@@ -193,6 +194,19 @@ def test_a_whole_study(page, open_page, axe, store, make_project):
     saved = json.loads(download.value.path().read_text(encoding="utf-8"))
     assert (saved["basis"]["layers"], saved["total"]["ratings"]) == (["main"], 50)
     assert saved["total"]["own_types"] == {WRONG: 4, "Linguistic conventions/Grammar": 1}
+
+
+def test_a_long_queue_comes_in_parts(page, store, make_project, monkeypatch):
+    monkeypatch.setattr(adjudicating, "LISTED", 2)
+    rated = [{"layer": name, "state": "reviewed"} for name in NAMES]
+    study = make_project([{"source": "One.", "target": f"Satz {n}.", "ratings": rated} for n in range(5)])
+    page.goto(f"/projects/{study.id}/campaign/adjudicate")
+    for done in range(5):
+        expect(page.locator("#count")).to_have_text(f"{done} of 5 adjudicated")
+        expect(page.locator("#place")).to_have_text(f"Segment {done + 1}")
+        expect(page.locator("#finished")).to_be_hidden()
+        press(page, "Enter")
+    expect(page.locator("#finished")).to_be_visible()
 
 
 def test_changing_marks_by_keyboard_on_a_narrow_page(open_page, axe, store, make_project):

@@ -1,12 +1,14 @@
 """The second pass: from the annotators' layers to main. Their layers are only ever read here."""
 
+import heapq
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from mqmkit.analysis.consensus import Group, groups_of
+from mqmkit.analysis.consensus import Group, disputes_in, groups_of
 from mqmkit.core.errors import ConflictError, InputError, NotFoundError
 from mqmkit.core.model import MAIN, Issue, Rating, Translation, Unfinished
 from mqmkit.core.phrases import plural
@@ -32,6 +34,12 @@ class Waiting(Struct, frozen=True):
     open: int  # errors that no majority decides
     disputed: int  # errors that not all annotators agree on
     decided: bool  # a person has reviewed it in main since annotators first rated it
+
+
+class Queue(Struct):
+    waiting: list[Waiting]
+    rated: int  # with those that `waiting` leaves out
+    decided: int
 
 
 class Case(Struct):
@@ -74,13 +82,25 @@ def _write(db: Db, project: Project, change: int, decisions: Mapping[int, Rating
     return len(editing.rewrite(db, project, MAIN, positions, change, lambda own, _: decisions[own.position]))
 
 
-def queue(store: Store, project: Project) -> list[Waiting]:
-    """What no majority decides comes first, then other disagreements, then what all agree on."""
+def queue(store: Store, project: Project, most: int | None = None) -> Queue:
+    """What no majority decides comes first, then other disagreements, then what all agree on.
+
+    Where there are more than `most`, the decided ones are the first to be left out.
+    """
     with store.read() as db:
         people, blocks = _people(db, project), revisions(db, project.id)
     known = (store, project.id, project.profile, people, project.settings.unfinished)
-    found = [own for block in blocks for own in _waiting_in(*known, *block)]
-    return sorted(found, key=lambda own: (-own.open, -own.disputed, own.position))
+    parts = [_waiting_in(*known, *block) for block in blocks]
+    rated, decided = sum(part.rated for part in parts), sum(part.decided for part in parts)
+    rows = (row for part in parts for row in msgpack.decode(part.rows))
+    first = sorted(heapq.nsmallest(rated if most is None else most, rows), key=lambda row: row[1:])
+    return Queue([Waiting(at, -open, -disputed, done) for done, open, disputed, at in first], rated, decided)
+
+
+class _Block(NamedTuple):
+    rated: int
+    decided: int
+    rows: bytes  # packed, as a million take 100 MB otherwise: whether decided, then what the queue is sorted by
 
 
 @lru_cache(maxsize=4096)
@@ -92,17 +112,18 @@ def _waiting_in(
     unfinished: Unfinished,
     number: int,
     revision: int,
-) -> list[Waiting]:
+) -> _Block:
+    if not people:
+        return _Block(0, 0, msgpack.encode([]))
     with store.read() as db:
         block = translations.read(db, project_id, block_positions(number), (MAIN, *people))
         decided = _decided(db, project_id, block)
-    found = []
+    rows = []
     for translation in block:
         if (votes := _votes(translation)) and translation.in_scope(unfinished):
-            groups = groups_of(votes, profile)
-            counts = sum(not group.majority for group in groups), sum(not group.unanimous for group in groups)
-            found.append(Waiting(translation.position, *counts, translation.position in decided))
-    return found
+            undecided, disputed = disputes_in(votes, profile)
+            rows.append((translation.position in decided, -undecided, -disputed, translation.position))
+    return _Block(len(rows), sum(row[0] for row in rows), msgpack.encode(rows))
 
 
 def case_of(store: Store, project: Project, position: int) -> Case:
@@ -162,7 +183,7 @@ def accept_majority(store: Store, project: Project, author: str) -> Accepted:
 
     What is adjudicated stays. So does what an annotator has yet to rate, while annotation is open.
     """
-    undecided = [own for own in queue(store, project) if not own.decided]
+    undecided = [own for own in queue(store, project).waiting if not own.decided]
     with store.read() as db:
         people, campaign = _people(db, project), campaigns.get(db, project.id)
         seats = campaigns.seats(db, project.id) if campaign and campaign.stage == "open" else []
@@ -199,10 +220,10 @@ def accept_majority(store: Store, project: Project, author: str) -> Accepted:
 
 def close(store: Store, project: Project, *, force: bool = False) -> None:
     """From now on main is scored. Without `force`, every rated translation must have been decided."""
-    waiting = queue(store, project)
-    if not waiting:
+    standing = queue(store, project, most=0)
+    if not standing.rated:
         raise InputError(f"no annotator has rated anything in {project.name}, so there is nothing to close")
-    if (left := sum(not own.decided for own in waiting)) and not force:
+    if (left := standing.rated - standing.decided) and not force:
         raise ConflictError(
             f"the annotators' marks on {plural(left, 'translation')} are not adjudicated, and would drop out of the"
             " score; decide them, or close anyway with --force"

@@ -18,6 +18,7 @@ from mqmkit.web.openapi import returns
 from mqmkit.web.responses import Json, page
 
 API = "/api/projects/{project_id}/adjudication"
+LISTED = 10_000
 router = APIRouter(tags=["Adjudication"])
 Adjudicating = Annotated[ProjectCall, on_project(Permission.ADJUDICATE)]
 
@@ -29,14 +30,14 @@ class Adjudicated(BaseModel):
 
 @router.get("/projects/{project_id}/campaign/adjudicate", include_in_schema=False)
 def adjudication_page(call: Adjudicating) -> Response:
-    queue = adjudication.queue(call.store, call.project)
+    queue = adjudication.queue(call.store, call.project, LISTED)
     return page(call, "campaigns/adjudicate.html", setup={"catalog": catalog_of(call.project.profile), "queue": queue})
 
 
-@router.get(API, responses=returns(list[adjudication.Waiting]))
+@router.get(API, responses=returns(adjudication.Queue))
 def adjudication_queue(call: Adjudicating) -> Response:
-    """The translations that annotators have rated, disagreements first."""
-    return Json(adjudication.queue(call.store, call.project))
+    """The translations that annotators have rated, disagreements first. Past 10,000, the first undecided ones."""
+    return Json(adjudication.queue(call.store, call.project, LISTED))
 
 
 @router.post(f"{API}/majority", responses=returns(adjudication.Accepted))

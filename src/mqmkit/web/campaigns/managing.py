@@ -78,15 +78,15 @@ def _changed(call: ProjectCall, notes: list[str] | None = None, tokens: dict[str
 @router.get("/projects/{project_id}/campaign", include_in_schema=False)
 def campaign_page(call: Managing) -> Response:
     store, project = call.store, call.project
-    status, queue = progress.status(store, project), adjudication.queue(store, project)
+    status, queue = progress.status(store, project), adjudication.queue(store, project, most=0)
     others = workspace.all_projects(store) if status.stage == "draft" else []
     sets = [(own, layers_of(store, own)) for own in others if allows(call.actor, Permission.VIEW, own)]
     return page(
         call,
         "campaigns/campaign.html",
         status=status,
-        rated=len(queue),
-        decided=sum(own.decided for own in queue),
+        rated=queue.rated,
+        decided=queue.decided,
         languages=systems_and_languages(store, project)[1],
         sets=[(own, name) for own, kinds in sets for name in kinds if own.id != project.id and kinds[name] != "marker"],
     )

@@ -42,7 +42,10 @@ const KEYS = {
 const setup = pageData("setup");
 const catalog = new Catalog(setup.catalog);
 /** @type {{ position: number, open: number, disputed: number, decided: boolean }[]} */
-let queue = setup.queue;
+let queue = [];
+/** Of a long queue, the server lists only a part. */
+let unlisted = { rated: 0, decided: 0 };
+take(setup.queue);
 let index = 0;
 /** Cases that were changed and left without saving. @type {Map<number, Case>} */
 const drafts = new Map();
@@ -56,6 +59,12 @@ const picker = new Picker(catalog, () => {
 });
 find("#main").append(picker.element);
 
+/** @param {{ waiting: typeof queue, rated: number, decided: number }} given */
+function take({ waiting, rated, decided }) {
+  queue = waiting;
+  unlisted = { rated: rated - waiting.length, decided: decided - waiting.filter((own) => own.decided).length };
+}
+
 /** @param {number} to an index of the queue */
 async function show(to) {
   const { position, open, disputed, decided } = queue[to];
@@ -63,14 +72,15 @@ async function show(to) {
   if (view?.shown.changed) drafts.set(view.shown.translation.position, view.shown);
   view?.dispose();
   [index, view] = [to, new CaseView(shown, catalog)];
-  const done = queue.filter((own) => own.decided).length;
+  const done = unlisted.decided + queue.filter((own) => own.decided).length;
+  const all = unlisted.rated + queue.length;
   const standing = open ? ["warning", "No majority"] : disputed ? ["info", "Disagreement"] : ["", "All agree"];
   const [tone, text] = decided && !shown.changed ? ["pass", "Adjudicated"] : standing;
   find("#place").textContent = `Segment ${position}`;
   fill(find("#standing"), el("span", { class: `badge ${tone}` }, text));
-  Object.assign(find("#bar"), { value: done, max: queue.length });
-  find("#count").textContent = `${done.toLocaleString("en")} of ${queue.length.toLocaleString("en")} adjudicated`;
-  find("#finished").hidden = done < queue.length;
+  Object.assign(find("#bar"), { value: done, max: all });
+  find("#count").textContent = `${done.toLocaleString("en")} of ${all.toLocaleString("en")} adjudicated`;
+  find("#finished").hidden = done < all;
   history.replaceState(null, "", `?at=${position}`);
 }
 
@@ -143,7 +153,7 @@ function forget() {
 }
 
 async function startOver() {
-  queue = await api("GET", API);
+  take(await api("GET", API));
   index = 0;
   await show(undecided(0));
 }
@@ -192,7 +202,8 @@ const commands = {
     }
     queue[index].decided = true;
     forget();
-    await show(undecided(index + 1));
+    if (unlisted.decided < unlisted.rated && queue.every((own) => own.decided)) await startOver();
+    else await show(undecided(index + 1));
   },
   async acceptAll() {
     const { change, decided, left } = await api("POST", `${API}/majority`);
