@@ -3,11 +3,12 @@
 import json
 import os
 import shutil
+import sqlite3
 import sys
 import time
 import uuid
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import cached_property
 from pathlib import Path
 
@@ -35,7 +36,7 @@ class Bench(ExitStack):
         self.callback(self.stop_server)
 
     def file(self, kind: str) -> str:
-        if not (path := self.folder / f"{kind}.jsonl").exists():
+        if not (path := self.folder / ("trados.sdlxliff" if kind == "trados" else f"{kind}.jsonl")).exists():
             corpus.write(path, kind, self.size)
         return path.name
 
@@ -48,8 +49,21 @@ class Bench(ExitStack):
         """The stored project of that file, as a command's input."""
         if not (stored := self.folder / f"{kind}.stored").exists():
             self.cli("import", self.file(kind), "--name", kind)
+            if kind == "trados":  # it comes with no marks to write back
+                self.cli("run", kind, "--marker", "rules", "--yes")
             stored.touch()
         return f"project:{kind}"
+
+    def scored(self, kind: str) -> str:
+        """`project`, with its tallies stored, as they are once anyone has seen its score."""
+        self.cli("score", project := self.project(kind))
+        return project
+
+    def unscored(self, kind: str) -> str:
+        project = self.project(kind)
+        with closing(sqlite3.connect(self.environment["MQMKIT_DB"])) as db, db:
+            db.execute("DELETE FROM tallies")
+        return project
 
     def fresh_project(self) -> str:
         """The name of a new project that has no marks."""

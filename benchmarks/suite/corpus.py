@@ -15,7 +15,8 @@ LETTERS = {
 }
 # Source, target, systems, and segments a document. One round of them is 100 translations.
 PAIRS = (("en", "de", 1, 36), ("en", "ar", 3, 4), ("en", "zh", 2, 6), ("zh", "en", 20, 2))
-KINDS = ("unmarked", "marked", "annotated", "corrected", "bilingual")
+_SDL = "http://sdl.com/FileTypes/SdlXliff/1.0"
+KINDS = ("unmarked", "marked", "annotated", "corrected", "bilingual", "trados")
 
 
 class _Writer:
@@ -73,13 +74,14 @@ def _translations(pairs: tuple[tuple[str, str, int, int], ...]) -> Iterator[dict
 
 
 def lines(kind: str, size: int) -> Iterator[dict]:
-    """All kinds but the last have the same texts.
+    """All kinds but the last two have the same texts.
 
     marked: nine in ten are reviewed. annotated: by three people, who often agree, and by a marker. corrected: the
-    redelivery of marked. bilingual: marked, but one system in one language, as most formats need.
+    redelivery of marked. bilingual: marked, but one system in one language, as most formats need. trados:
+    its texts alone, as SDLXLIFF.
     """
     draw = random.Random(2)
-    for number, line in enumerate(islice(_translations(PAIRS[:1] if kind == "bilingual" else PAIRS), size)):
+    for number, line in enumerate(islice(_translations(PAIRS[:1] if kind in KINDS[-2:] else PAIRS), size)):
         target = line["target"]
         issues = _issues(draw, target)
         if kind in ("marked", "bilingual") and number < 0.9 * size:
@@ -95,8 +97,24 @@ def lines(kind: str, size: int) -> Iterator[dict]:
         yield line
 
 
+def _sdlxliff(lines: Iterator[dict]) -> Iterator[str]:
+    """The texts hold nothing that XML would escape."""
+    yield f'<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2" xmlns:sdl="{_SDL}" version="1.2">'
+    yield '<file original="manual" source-language="en" target-language="de" datatype="html"><body>'
+    for number, line in enumerate(lines, 1):
+        source, target = (f'<mrk mtype="seg" mid="{number}">{line[side]}</mrk>' for side in ("source", "target"))
+        yield (
+            f'<trans-unit id="{number}"><source>{line["source"]}</source><seg-source>{source}</seg-source>'
+            f'<target>{target}</target><sdl:seg-defs><sdl:seg id="{number}"/></sdl:seg-defs></trans-unit>\n'
+        )
+    yield "</body></file></xliff>"
+
+
 def write(path: Path, kind: str, size: int) -> None:
     partial = path.with_suffix(".partial")
     with partial.open("w", encoding="utf-8") as stream:
-        stream.writelines(json.dumps(line, ensure_ascii=False, separators=(",", ":")) + "\n" for line in lines(kind, size))
+        if kind == "trados":
+            stream.writelines(_sdlxliff(lines(kind, size)))
+        else:
+            stream.writelines(json.dumps(own, ensure_ascii=False, separators=",:") + "\n" for own in lines(kind, size))
     partial.replace(path)

@@ -1,6 +1,7 @@
 """What is timed: each feature through each interface that has it, in the order in which they run."""
 
 import uuid
+import zipfile
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -21,7 +22,7 @@ FILTERS = {
     "search": "q=%C3%9CBE",
     "sort by text": "sort=text",
 }
-# Each format's file name, and the project that is written in it. SDLXLIFF can only go back into a Trados file.
+# Each format's file name, and the project that is written in it.
 EXPORTS = {
     "xlsx": ("out.xlsx", "marked"),
     "html": ("out.html", "marked"),
@@ -31,6 +32,7 @@ EXPORTS = {
     "jsonl": ("out.jsonl", "marked"),
     "xliff12": ("out.xlf", "bilingual"),
     "xliff2": ("out2.xlf", "bilingual"),
+    "sdlxliff": ("out.sdlxliff", "trados"),
     "tmx": ("out.tmx", "bilingual"),
     "po": ("out.po", "bilingual"),
     "wmt": ("out.wmt.tsv", "marked"),
@@ -117,7 +119,12 @@ def _page(path: str, *shown: str, kind: str = "marked") -> Callable[[Bench], Fig
 
 
 def _cold(run: Callable[[Bench], Figures]) -> Callable[[Bench], Figures]:
-    return lambda bench: bench.stop_server() or run(bench)
+    def started_anew(bench: Bench) -> Figures:
+        bench.stop_server()
+        bench.scored("marked")
+        return run(bench)
+
+    return started_anew
 
 
 def _after_a_save(path: str | None, bench: Bench) -> Figures:
@@ -138,8 +145,9 @@ def _commands():
     yield Case("import jsonl", "Python", lambda b: b.python(f"mqmkit.read({b.file('marked')!r})"))
     yield Case("score a file", "CLI", lambda b: b.cli("score", b.file("marked")))
     yield Case("score a file", "Python", lambda b: b.python(f"mqmkit.score({b.file('marked')!r})"))
-    yield Case("score a project", "CLI", lambda b: b.cli("score", b.project("marked")))
-    yield Case("score a project", "Python", lambda b: b.python(f"mqmkit.score({b.project('marked')!r})"))
+    yield Case("score a project, first time", "CLI", lambda b: b.cli("score", b.unscored("marked")))
+    yield Case("score a project", "CLI", lambda b: b.cli("score", b.scored("marked")))
+    yield Case("score a project", "Python", lambda b: b.python(f"mqmkit.score({b.scored('marked')!r})"))
     yield Case("recalculate", "CLI", lambda b: b.project("marked") and b.cli("run", "marked", "--yes"))
 
 
@@ -161,6 +169,8 @@ def _server():
         yield Case(f"filter: {name}", "HTTP", partial(_after_a_save, f"list?{query}"))
     yield Case("quality panel", "page", _page("/projects/{}/quality"))
     yield Case("list of downloads", "page", _page("/projects/{}/downloads"))
+    yield Case("history", "page", _page("/projects/{}/history"))
+    yield Case("disputes", "page", _page("/projects/{}/disputes"))
     yield Case("recalculate", "HTTP", _request("POST", "recalculate"))
     yield Case("import jsonl, unmarked", "HTTP", lambda b: upload(b, b.file("unmarked")))
 
@@ -197,14 +207,38 @@ def _redelivery(bench: Bench) -> Figures:
     return bench.cli("import", bench.file("corrected"), "--name", uuid.uuid4().hex, "--previous", "marked")
 
 
+def _zipped(bench: Bench) -> Figures:
+    with zipfile.ZipFile(bench.folder / "unmarked.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.write(bench.folder / (file := bench.file("unmarked")), file)
+    return imported(bench, "unmarked.zip")
+
+
+def _campaign(bench: Bench) -> Figures:
+    """Each translation goes to two of five annotators."""
+    name = bench.fresh_project()
+    bench.cli("campaign", "add", name, *"abcde")
+    bench.cli("campaign", "plan", name, "--overlap", 2)
+    return bench.cli("campaign", "start", name)
+
+
+def _upkeep():
+    yield Case("draw a sample", "CLI", lambda b: b.cli("campaign", "sample", b.fresh_project(), "--segments", 20))
+    yield Case("start a campaign", "CLI", _campaign)
+    yield Case("adjudication", "CLI", lambda b: b.project("annotated") and b.cli("campaign", "cases", "annotated"))
+    yield Case("adjudication", "page", _page("/projects/{}/campaign/adjudicate", "#standing .badge", kind="annotated"))
+    yield Case("delete a project", "CLI", lambda b: b.cli("delete", b.fresh_project(), "--yes"))
+
+
 CASES = [
     *_commands(),
     *_server(),
     *_markers("rules", 1_000_000),
     *(case for name, parts in ANALYSES.items() for case in _analysis(name, *parts)),
     *(case for format, parts in EXPORTS.items() for case in _export(format, *parts)),
-    *map(_import, ("xlsx", "mqm", "xliff12", "xliff2", "tmx", "po", "wmt", "translate5", "csv")),
+    *map(_import, ("xlsx", "mqm", "xliff12", "xliff2", "sdlxliff", "tmx", "po", "wmt", "translate5", "csv")),
+    Case("import a zip", "CLI", _zipped),
     Case("import a redelivery", "CLI", _redelivery),
+    *_upkeep(),
     *_markers("memory", 1_000_000),
     *_markers("llm", 100_000),
     *_markers("offline", 10_000),
