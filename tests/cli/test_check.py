@@ -181,6 +181,21 @@ def test_a_classic_score_never_reads_back_as_a_perfect_one(tmp_path):
         assert [card["systems"][0]["raw_score"] for card in cards] == [pytest.approx(10), 100]
 
 
+@pytest.mark.parametrize(
+    ("result", "segments", "note"),
+    [("r.xlsx", 1, "earlier results"), ("r.mqm", 1, "earlier results"), ("r.csv", 2, "hold the same translations")],
+)
+def test_a_result_that_was_saved_beside_a_delivery(tmp_path, result, segments, note):
+    (folder := tmp_path / "delivery").mkdir()
+    file = jsonl(folder / "job.jsonl", {"source": "Take 2 pills.", "target": "20 Pillen nehmen.", "target_lang": "de"})
+    mqmkit("check", folder, *RULES, "-o", folder / result)
+    again = mqmkit("check", folder, *RULES, "--json")
+    assert [own["segments"] for own in json.loads(again.stdout)["systems"]] == [segments]
+    assert note in again.stderr
+    file.unlink()
+    assert json.loads(mqmkit("score", folder, "--json").stdout)["systems"][0]["segments"] == 1
+
+
 def test_a_check_of_part_of_a_project_marks_just_that_part(tmp_path):
     lines = [
         {"source": "Yes", "target": f"{system} {lang}", "system": system, "target_lang": lang}

@@ -73,6 +73,7 @@ class _Opened:
         members += self._members(targets, options.format, or_text=True)
         # A pattern for the targets may match the reference as well.
         members = [m for m in dict.fromkeys(members) if m not in self.references or m.found.path in options.targets]
+        members = self._without_results(members)
         catalogs = [member for member in members if not member.file.format and _is_catalog(member.file)]
         catalogs.sort(key=lambda member: PurePosixPath(member.file.name).name.lower() != catalog_name.lower())
         self.catalog = catalogs[0].file if catalogs else None
@@ -112,6 +113,16 @@ class _Opened:
                     file = InputFile(name, found.path, plain.FORMAT.name)
             members.append(self._seen.setdefault(real, _Member(file, found)))
         return members
+
+    def _without_results(self, members: list[_Member]) -> list[_Member]:
+        """A scorecard or project file that lies beside a delivery was made from it, and would count it twice."""
+        results = {m for m in members if m.found.in_result or (m.file.format == "scorecard" and not m.found.named)}
+        rest = [member for member in members if member not in results]
+        if not results or not any(m.file.format not in ("", plain.FORMAT.name) for m in rest):
+            return members
+        names = sorted({re.sub(r"(?i)(\.mqm)/.*", r"\1", member.file.name) for member in results})
+        self.notify(f"passed over earlier results: {first_few(names)}; to read one, name it")
+        return rest
 
     def _to_read(self, members: list[_Member], has_targets: bool) -> list[_Member]:
         strings = [member for member in members if member.file.format in LOCALE_FORMATS]

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from mqmkit.core.model import MAIN, Notify, Translation
+from mqmkit.core.model import DEFAULT_SYSTEM, MAIN, Notify, Translation
 from mqmkit.core.phrases import first_few
 from mqmkit.core.spans import carry
 
@@ -38,6 +38,7 @@ class Documents:
     def __init__(self) -> None:
         self._parts: dict[tuple[str, str], _Part] = {}
         self._text_names: dict[str, str] = {}
+        self._contents: defaultdict[str, int] = defaultdict(int)  # each file's hash of its texts
 
     def survey(self, file: str, text_name: str, items: Iterable[Translation]) -> None:
         """`text_name` is the file's name without its language: it names a document that has no name."""
@@ -48,6 +49,7 @@ class Documents:
                 part = self._parts[file, segment.doc] = _Part(file, segment.doc)
             part.sources[segment.id] = None if segment.source is None else hash(segment.source)
             part.slots.add(slot)
+            self._contents[file] += hash((segment.source, item.target, item.target_lang))
             if layers := [rating.layer for rating in item.ratings if rating.rated]:
                 part.layers.update(layers)
                 part.rated[segment.id, slot] = item.target
@@ -70,6 +72,7 @@ class Documents:
             texts = [piece for text in texts for piece in _without_rivals(text)]
             for text in texts:
                 _join_raters(text, notify)
+            self._tell_copies(notify)
         # The folder that holds them all is often named after the day of the delivery.
         folder = posixpath.dirname(posixpath.commonprefix([self._text_names[text[0].file] for text in texts]))
         self._text_names = {file: name.removeprefix(f"{folder}/") for file, name in self._text_names.items()}
@@ -82,6 +85,19 @@ class Documents:
             taken.add(name)
             for part in text:
                 part.name = name.removesuffix("/") if not first.doc else name
+
+    def _tell_copies(self, notify: Notify) -> None:
+        """Often one is an earlier result. But a repository may well ship the same strings twice."""
+        of_raters = {part.file for part in self._parts.values() if part.copies}
+        systems: defaultdict[str, set[str]] = defaultdict(set)
+        for part in self._parts.values():
+            systems[part.file] |= {system or DEFAULT_SYSTEM for system, _ in part.slots}
+        alike: defaultdict[object, list[str]] = defaultdict(list)
+        for file, content in self._contents.items():
+            if file not in of_raters:
+                alike[content, frozenset(systems[file])].append(file)
+        for files in [files for files in alike.values() if len(files) > 1][:3]:
+            notify(f"{first_few(files)} hold the same translations, and each copy counts; to count them once, name one")
 
     def _texts(self) -> list[list[_Part]]:
         """The parts that hold one text: they have its name, or its very ids, and no id with another source."""

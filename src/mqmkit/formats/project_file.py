@@ -21,12 +21,12 @@ from mqmkit.core.version import VERSION
 from mqmkit.formats import jsonl
 from mqmkit.formats.base import Delivery, Export, Format, InputFile, ReadOptions
 from mqmkit.formats.text import head_of
-from mqmkit.formats.unpacking import refusing_damage
+from mqmkit.formats.unpacking import MANIFEST, refusing_damage
 from mqmkit.formats.workbook import limit_passed
 
 FORMAT_VERSION = 1
 FORMAT = Format("mqm", "mqmkit project file", (".mqm",))
-_MANIFEST, _TRANSLATIONS, _PROFILE = ".mqmkit/manifest.json", "translations.jsonl", ".mqmkit/profile.xml"
+_TRANSLATIONS, _PROFILE = "translations.jsonl", ".mqmkit/profile.xml"
 _NAME_AT = 30  # in a zip, the first member's name
 
 
@@ -43,7 +43,7 @@ class _Manifest(_Version):
 
 
 def is_project_file(path: Path) -> bool:
-    return path.is_file() and head_of(path, 64)[_NAME_AT:].startswith(_MANIFEST.encode())
+    return path.is_file() and head_of(path, 64)[_NAME_AT:].startswith(MANIFEST.encode())
 
 
 def write(export: Export, parts: Mapping[str, Iterable[object]], path: Path) -> None:
@@ -57,7 +57,7 @@ def write(export: Export, parts: Mapping[str, Iterable[object]], path: Path) -> 
             with io.BufferedWriter(archive.open(name, "w", force_zip64=True), 1 << 18) as stream:
                 stream.writelines(lines)
 
-        archive.writestr(_MANIFEST, encode(manifest))
+        archive.writestr(MANIFEST, encode(manifest))
         archive.writestr(_PROFILE, profile_to_xml(export.profile))
         add(_TRANSLATIONS, jsonl.lines(export))
         for number, original in enumerate(export.originals):
@@ -80,7 +80,7 @@ def opened(path: Path, options: ReadOptions, notify: Notify) -> Iterator[Deliver
 def _unpacked(archive: zipfile.ZipFile, name: str, scratch: Path, options: ReadOptions, notify: Notify) -> Delivery:
     if limit := limit_passed(archive):
         raise InputError(f"{name}: unpacks to more than the limit of {limit:,} bytes; get a new copy")
-    if (version := msgspec.json.decode(text := archive.read(_MANIFEST), type=_Version).format) > FORMAT_VERSION:
+    if (version := msgspec.json.decode(text := archive.read(MANIFEST), type=_Version).format) > FORMAT_VERSION:
         raise InputError(f"{name} is of format {version}, from a newer mqmkit; upgrade mqmkit to open it")
     manifest = msgspec.json.decode(text, type=_Manifest)
     copies: dict[str, Path] = {}

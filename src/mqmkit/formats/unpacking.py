@@ -20,6 +20,7 @@ from mqmkit.core.errors import InputError, is_disk_full
 from mqmkit.formats.text import head_of
 from mqmkit.formats.workbook import is_workbook
 
+MANIFEST = ".mqmkit/manifest.json"  # makes a zip a project file
 _FILES = 20_000  # in the zips of one delivery
 _NESTING = 3
 _COMPRESSED = {b"\x1f\x8b\x08": "gzip", b"\xfd7zXZ": "lzma", b"BZh91AY&SY": "bz2"}
@@ -46,6 +47,7 @@ class Found:
     path: Path
     named: bool  # by the user, rather than met in a folder or zip
     packed: bool = False
+    in_result: bool = False  # in a project file that the user did not name
 
 
 def expanded(patterns: Sequence[Path]) -> list[Path]:
@@ -139,6 +141,7 @@ class Unpacker:
             if is_workbook(names) or "[Content_Types].xml" in names:  # an office document, not a delivery
                 yield found
                 return
+            in_result = found.in_result or (not found.named and MANIFEST in names)
             members = [member for member in archive.infolist() if not member.is_dir()]
             if len(members) > _FILES or sum(member.file_size for member in members) > self._room:
                 raise self._too_large(found.name)
@@ -156,7 +159,7 @@ class Unpacker:
                 with archive.open(member) as stream:
                     path = self._copied(stream, found.name)
                 below = str(inner) if found.named else f"{PurePosixPath(found.inner).with_suffix('')}/{inner}"
-                yield from self._opened(Found(f"{found.name}/{inner}", below, path, False, packed=True), depth + 1)
+                yield from self._opened(Found(f"{found.name}/{inner}", below, path, False, True, in_result), depth + 1)
 
     def _copied(self, stream: IO[bytes], name: str) -> Path:
         number = next(self._numbers)
