@@ -6,10 +6,11 @@ from mqmkit.core.profile_xml import parse_profile
 from mqmkit.services.editing import recalculate, recent_changes, rewrite, undo
 from mqmkit.services.running.batches import store_results
 from mqmkit.services.running.crew import crew_for
-from mqmkit.services.running.runs import begin_run, cancel_run, execute_run, log_of
+from mqmkit.services.running.runs import begin_run, cancel_run, execute_run, log_of, runs_of
 from mqmkit.services.scoring import scorecard
 from mqmkit.services.workspace import project_by_id
 from mqmkit.store import history
+from mqmkit.store.database import StoreError
 from tests.building import mark, project_of, reviewed, stored, translation
 from tests.llm_server import LlmServer, Reply, clean
 
@@ -104,6 +105,15 @@ def test_running_again_retries_only_what_failed(store):
     assert [request.segments[0]["target"] for request in server.requests] == ["Satz 3."]
     assert (second.id, second.state, second.totals.rated, second.size) == (first.id, "done", 5, 5)
     assert log_of(store, second) == []
+
+
+def test_a_stopped_run_does_not_tell_its_viewers_where_the_database_is(store):
+    def fail(_):
+        raise StoreError(f"{store.label}: disk is full; free some disk space and try again; what was stored is safe")
+
+    with pytest.raises(StoreError):
+        run(store, project := project_of(store, [WRONG]), progress=fail)
+    assert runs_of(store, project)[0].error.startswith("the database could not be used; free some disk space")
 
 
 def test_a_cancelled_run_resumes(store):

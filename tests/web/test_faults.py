@@ -112,7 +112,7 @@ def test_only_an_admin_is_told_where_the_database_is_that_failed_an_import(clien
     with Store(store.location), closing(sqlite3.connect(store.location)) as db, db:
         db.execute("DROP TABLE translations")
     told = [imported(own, upload(own, {"job.csv": TABLE}))["error"] for own in (client, manager)]
-    assert told[0].startswith(store.location) and told[1].startswith("the server could not use its database")
+    assert told[0].startswith(store.location) and told[1].startswith("the database could not be used")
 
 
 def test_an_import_whose_process_is_killed(client):

@@ -18,7 +18,7 @@ from mqmkit.services.running.quality import NEEDS_LLM
 from mqmkit.services.views import view_of
 from mqmkit.services.workspace import project_by_id
 from mqmkit.store import runs as stored_runs
-from mqmkit.store.database import Store
+from mqmkit.store.database import Store, for_anyone
 from mqmkit.store.projects import Project
 from mqmkit.store.workflows import require_open
 
@@ -94,7 +94,7 @@ class Background:
         """A child that was killed could not say so itself."""
         with self.store.write() as db:
             if (run := stored_runs.get(db, run_id, lock=True)).state == "running":
-                stored_runs.save(db, replace(run, error=str(child.error or "")))
+                stored_runs.save(db, replace(run, error=for_anyone(child.error) if child.error else ""))
                 stored_runs.set_state(db, run_id, "interrupted")
 
     def cancel(self, run: Run) -> None:

@@ -14,6 +14,7 @@ from typing import Any, Generic, TypeVar
 
 from mqmkit.core.collector import collect_rarely
 from mqmkit.core.errors import MqmkitError, file_trouble
+from mqmkit.store.database import for_anyone
 
 T = TypeVar("T")
 _GRACE = 5  # seconds that a child has to tidy up
@@ -65,7 +66,7 @@ class Child(Generic[T]):
             self.stop()
             then(self)
         except MqmkitError as error:
-            self.notes.append(str(error))
+            self.notes.append(for_anyone(error))
         finally:
             self.over.set()
 

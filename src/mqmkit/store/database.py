@@ -40,6 +40,14 @@ class StoreError(MqmkitError):
     """The database could not be reached or written. Nothing of the transaction was stored, so it can be tried again."""
 
 
+def for_anyone(error: BaseException) -> str:
+    """An error's message, for those who may not learn the database's path or host."""
+    if not isinstance(error, StoreError):
+        return str(error) or repr(error)
+    remedy = next((remedy for remedy in _REMEDIES.values() if remedy in str(error)), "try again, or tell an admin")
+    return f"the database could not be used; {remedy}"
+
+
 def default_location() -> Path:
     return data_folder() / "mqmkit.db"
 

@@ -23,7 +23,7 @@ from mqmkit.services.running.marking import NONE
 from mqmkit.services.team.access import Actor, Permission, allows, client_for, clients_for, project_for
 from mqmkit.services.workspace import project_by_id
 from mqmkit.store import projects
-from mqmkit.store.database import StoreError
+from mqmkit.store.database import for_anyone
 
 _KEPT_SECONDS = 24 * 3600
 _MOST_FILES = 500
@@ -83,9 +83,8 @@ class Upload:
         if not child.over.is_set():
             return ImportStatus("running", child.count, None, [], "")
         state: Any = "failed" if child.error else "done"
-        error = str(child.error or "")
-        if isinstance(child.error, StoreError) and not allows(self.owner, Permission.ADMINISTER):  # it says where
-            error = "the server could not use its database; try again, or tell an admin"
+        told = str if allows(self.owner, Permission.ADMINISTER) else for_anyone
+        error = told(child.error) if child.error else ""
         return ImportStatus(state, child.count, child.value, child.notes, error)
 
 

@@ -20,7 +20,7 @@ from mqmkit.services.running.batches import Progress, end_run, work_off
 from mqmkit.services.running.crew import crew_for
 from mqmkit.services.running.lanes import Lanes, lanes_for, start_lanes
 from mqmkit.store import events, history, jobs, projects, proposals, ratings, runs, translations
-from mqmkit.store.database import Db, Store, StoreError
+from mqmkit.store.database import Db, Store, StoreError, for_anyone
 from mqmkit.store.positions import chunks
 from mqmkit.store.projects import Project
 
@@ -95,7 +95,7 @@ def execute_run(
     except BaseException as error:
         with suppress(MqmkitError):  # the database may be what failed
             state: RunState = "stopped" if isinstance(error, Exception) else "interrupted"
-            _ended(store, run.id, started, state, str(error))
+            _ended(store, run.id, started, state, for_anyone(error) if isinstance(error, Exception) else "")
         raise
     return _ended(store, run.id, started, "done")
 

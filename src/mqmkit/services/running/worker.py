@@ -18,7 +18,7 @@ from mqmkit.services.running.crew import Crew, crew_for
 from mqmkit.services.running.lanes import Job, queue, tokens_used
 from mqmkit.services.workspace import project_by_id
 from mqmkit.store import jobs, runs
-from mqmkit.store.database import Store, StoreError
+from mqmkit.store.database import Store, StoreError, for_anyone
 
 _log = logging.getLogger("mqmkit.worker")
 _IDLE = 60  # seconds for which a run's markers stay loaded without a job
@@ -58,8 +58,8 @@ class Worker:
                 _patiently(lambda: store_results(self._store, run.id, [marked]))
                 _patiently(lambda: self._queue_next(job))
         except Exception as error:
-            state, message = "incomplete" if isinstance(error, RunIncomplete) else "stopped", str(error) or repr(error)
-            _log.error("a run ended early: %s", message, extra={"run": job.run_id})
+            state, message = "incomplete" if isinstance(error, RunIncomplete) else "stopped", for_anyone(error)
+            _log.error("a run ended early: %s", str(error) or repr(error), extra={"run": job.run_id})
             with suppress(NotFoundError):
                 _patiently(lambda: self._end(job, state, message))
 
