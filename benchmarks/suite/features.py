@@ -240,6 +240,6 @@ CASES = [
     Case("import a redelivery", "CLI", _redelivery),
     *_upkeep(),
     *_markers("memory", 1_000_000),
-    *_markers("llm", 100_000),
+    *_markers("llm", 1_000_000),
     *_markers("offline", 10_000),
 ]
