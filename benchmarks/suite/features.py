@@ -13,6 +13,7 @@ VERDICTS = (0, 1)
 # The offline marker may find a made-up text to be of no language that it knows, and leave the run incomplete.
 MAY_FAIL = "offline"
 MARK = {"type": "Accuracy/Mistranslation", "severity": "major", "start": 0, "end": 3}
+_EDITOR = (".segment", "#score .score")
 BY_MARK = "type and severity"
 FILTERS = {
     "none": "",
@@ -107,9 +108,9 @@ def _run(marker: str, interface: str, bench: Bench) -> Figures:
     return bench.http(work)
 
 
-def _request(method: str, path: str, kind: str = "marked") -> Callable[[Bench], Figures]:
+def _request(method: str, path: str, kind: str = "marked", body: object = None) -> Callable[[Bench], Figures]:
     def run(bench: Bench) -> Figures:
-        return bench.http(partial(bench.client, method, f"/api/projects/{bench.id_of(kind)}/{path}"))
+        return bench.http(partial(bench.client, method, f"/api/projects/{bench.id_of(kind)}/{path}", body))
 
     return run
 
@@ -157,7 +158,7 @@ def _server():
     yield Case("score a project", "HTTP", _cold(_request("GET", "scorecard")))
     yield Case("dashboard, cold", "page", _cold(_page("/projects/{}")))
     yield Case("dashboard", "page", _page("/projects/{}"))
-    editor = _page("/projects/{}/editor", ".segment", "#score .score")
+    editor = _page("/projects/{}/editor", *_EDITOR)
     yield Case("editor, first visit", "page", editor)
     yield Case("editor", "page", editor)
     yield Case(
@@ -213,17 +214,27 @@ def _zipped(bench: Bench) -> Figures:
     return imported(bench, "unmarked.zip")
 
 
-def _campaign(bench: Bench) -> Figures:
+def _campaign(interface: str, bench: Bench) -> Figures:
     """Each translation goes to two of five annotators."""
     name = bench.fresh_project()
     bench.cli("campaign", "add", name, *"abcde")
     bench.cli("campaign", "plan", name, "--overlap", 2)
-    return bench.cli("campaign", "start", name)
+    if interface == "CLI":
+        return bench.cli("campaign", "start", name)
+    return _request("PUT", "campaign/stage", name, {"stage": "open"})(bench)
+
+
+def _sample(interface: str, bench: Bench) -> Figures:
+    name = bench.fresh_project()
+    if interface == "CLI":
+        return bench.cli("campaign", "sample", name, "--segments", 20)
+    return _request("PUT", "campaign/sample", name, {"segments": 20})(bench)
 
 
 def _upkeep():
-    yield Case("draw a sample", "CLI", lambda b: b.cli("campaign", "sample", b.fresh_project(), "--segments", 20))
-    yield Case("start a campaign", "CLI", _campaign)
+    for interface in ("CLI", "HTTP"):
+        yield Case("draw a sample", interface, partial(_sample, interface))
+        yield Case("start a campaign", interface, partial(_campaign, interface))
     yield Case("adjudication", "CLI", lambda b: b.project("annotated") and b.cli("campaign", "cases", "annotated"))
     yield Case("adjudication", "page", _page("/projects/{}/campaign/adjudicate", "#standing .badge", kind="annotated"))
     yield Case("delete a project", "CLI", lambda b: b.cli("delete", b.fresh_project(), "--yes"))
@@ -242,4 +253,6 @@ CASES = [
     *_markers("memory", 1_000_000),
     *_markers("llm", 1_000_000),
     *_markers("offline", 10_000),
+    # A row for each of three people's ratings. It has a server of its own, whose memory is in no other figure.
+    Case("editor, three annotators", "page", _cold(_page("/projects/{}/editor", *_EDITOR, kind="annotated"))),
 ]

@@ -21,6 +21,13 @@ def test_a_sample_is_seeded_holds_smaller_ones_and_keeps_systems_together():
     assert (small.segments, len(small.positions)) == (10, 20)
 
 
+@pytest.mark.parametrize("size", [{"segments": 7}, {"words": 100}, {"segments": 1000}])
+def test_dropping_segments_on_the_way_changes_no_sample(size, monkeypatch):
+    whole = draw_sample(PROJECT, **size)
+    monkeypatch.setattr("mqmkit.analysis.sampling._SPARE", 2)
+    assert draw_sample(PROJECT, **size) == whole
+
+
 def test_a_sample_by_words_stops_once_it_has_them():
     sample = draw_sample(PROJECT, words=100)
     assert 100 <= sample.words < 109

@@ -11,7 +11,9 @@ from mqmkit.analysis.bootstrap import RESAMPLES, SEED, Floats, interval, resampl
 from mqmkit.core.errors import InputError
 from mqmkit.core.model import Translation
 from mqmkit.core.scoring import segment_score
-from mqmkit.core.segments import SegmentKey, by_segment
+from mqmkit.core.segments import by_segment
+
+_SPARE = 10_000  # segments that are held beyond those drawn so far
 
 
 class Sample(msgspec.Struct, frozen=True):
@@ -42,21 +44,31 @@ def draw_sample(
     wanted = segments if words is None else words
     if wanted is None or wanted < 1 or None not in (words, segments):
         raise InputError("a sample needs one size, above 0: either in words or in segments")
-    positions: dict[SegmentKey, list[int]] = {}
-    sizes: dict[SegmentKey, int] = {}
+    lots: dict[bytes, tuple[int, list[int]]] = {}  # each segment's words and positions, by its place in the draw
+
+    def drop_the_rest() -> bytes | None:
+        """Returns the first lot that is not needed, if any."""
+        so_far, rest = 0, []
+        for lot in sorted(lots):
+            if so_far >= wanted:
+                rest.append(lot)
+                del lots[lot]
+            else:
+                so_far += lots[lot][0] if words else 1
+        return rest[0] if rest else None
+
+    beyond, room = None, _SPARE
     for key, translation in by_segment(translations):
         if words and translation.segment.words is None:
             raise InputError(f"segment {key[1]} has no source text to count words in; draw by segments")
-        positions.setdefault(key, []).append(translation.position)
-        sizes[key] = translation.segment.words or 0
-    drawn: list[int] = []
-    count = size = 0
-    for key in sorted(positions, key=lambda key: hashlib.sha256(msgspec.json.encode((seed, key))).digest()):
-        if (size if words else count) >= wanted:
-            break
-        drawn += positions[key]
-        count, size = count + 1, size + sizes[key]
-    return Sample(tuple(sorted(drawn)), count, size)
+        lot = hashlib.sha256(msgspec.json.encode((seed, key))).digest()
+        if beyond is None or lot < beyond:
+            lots.setdefault(lot, (translation.segment.words or 0, []))[1].append(translation.position)
+        if len(lots) > room:
+            beyond, room = drop_the_rest() or beyond, 2 * len(lots) + _SPARE
+    drop_the_rest()
+    drawn = sorted(position for _, positions in lots.values() for position in positions)
+    return Sample(tuple(drawn), len(lots), sum(size for size, _ in lots.values()))
 
 
 def raw_scores(penalties: Floats, words: Floats) -> Floats:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from mqmkit.services.exports.merging import Merged
 
 T = TypeVar("T")
+LARGE = 50_000  # translations
 
 
 class Started(Record, frozen=True, omit_defaults=False):
@@ -50,6 +51,21 @@ class Background:
             child = Child(function, *arguments, then=then)
             self._children = [*(own for own in self._children if not own.over.is_set()), child]
         return child
+
+    def apart(self, work: Callable[..., T], project: Project, *arguments: object, **named: Any) -> T:
+        """Wait for `work(store, project, …)` in a child. Its notes reach a `notify` that is among `named`."""
+        notify = named.pop("notify", None)
+        child = self.spawn(_work, self.store.location, work, project, arguments, named, bool(notify))
+        result: T = child.result()
+        for note in child.notes if notify else ():
+            notify(note)
+        return result
+
+    def bulk(self, work: Callable[..., T], project: Project, *arguments: object, **named: Any) -> T:
+        """For work that may hold something for each translation: `apart`, if the project is large."""
+        if project.size > LARGE:
+            return self.apart(work, project, *arguments, **named)
+        return work(self.store, project, *arguments, **named)
 
     def close(self) -> None:
         """Runs are left as interrupted, and can be resumed."""
@@ -150,3 +166,10 @@ def _merge(
     with Store(location) as store:
         project = project_by_id(store, project_id)
         return [merge(store, project, path, author, reporter.notify, overwrite=overwrite) for path in paths]
+
+
+def _work(
+    reporter: Reporter, location: str, work: Any, project: Project, arguments: Any, named: Any, notifies: bool
+) -> Any:
+    with Store(location) as store:
+        return work(store, project, *arguments, **named, **({"notify": reporter.notify} if notifies else {}))

@@ -1,11 +1,12 @@
 """Narrow a project's scope to a seeded sample."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from mqmkit.analysis.sampling import draw_sample
 from mqmkit.core.campaign import Drawn
 from mqmkit.core.errors import ConflictError, InputError
-from mqmkit.core.model import Notify
+from mqmkit.core.model import Notify, Translation
 from mqmkit.services.campaigns.managing import keep_up
 from mqmkit.store import campaigns, projects, translations
 from mqmkit.store.database import Store
@@ -28,12 +29,21 @@ def draw(
         frame = {*earlier, *translations.positions_in_scope(db, project.id, project.settings.unfinished)}
     if not frame:
         raise InputError(f"nothing of {project.name} is in scope, so there is nothing to draw from")
-    population = [own for own in translations.stream(store, project.id, project.size, ()) if own.position in frame]
-    sample = draw_sample(population, words=words, segments=segments, seed=seed)
-    rest = frame.difference(sample.positions)
-    counts = Counter((own.system, own.target_lang) for own in population if own.position in rest)
+    counts: Counter[tuple[str, str]] = Counter()
+
+    def population() -> Iterator[Translation]:
+        for own in translations.stream(store, project.id, project.size, ()):
+            if own.position in frame:
+                counts[own.system, own.target_lang] += 1
+                yield own
+
+    sample = draw_sample(population(), words=words, segments=segments, seed=seed)
+    frame.difference_update(sample.positions)
+    for chunk in chunks(sample.positions):
+        with store.read() as db:
+            counts -= Counter((own.system, own.target_lang) for own in translations.read(db, project.id, chunk, ()))
     drawn = Drawn(seed, sample.segments, sample.words, tuple((*key, count) for key, count in counts.items()))
-    _set(store, project, earlier, drawn, sorted(rest))
+    _set(store, project, earlier, drawn, sorted(frame))
     keep_up(store, project, notify)
     return drawn
 

@@ -47,6 +47,9 @@ class Index:
         return len(self.rows["position"])
 
     def equals(self, column: Numbers, *names: str) -> Mask:
+        if len(names) == 1:  # ten times as fast as looking each row up
+            same: Mask = column == self.numbers.get(names[0], -1)
+            return same
         wanted = np.zeros(len(self.names), bool)
         wanted[[self.numbers[name] for name in names if name in self.numbers]] = True
         return wanted[column]
@@ -81,11 +84,17 @@ def _cut(index: Index, start: int, stop: int) -> _Part:
     return _Part({name: column[rows] for name, column in index.rows.items()}, marks)
 
 
-def _joined(parts: list[_Part], names: _Numbering[str], scores: _Numbering[float | None]) -> Index:
-    """Empties the parts, so that each old column goes as its new one comes."""
+def _unchanged(columns: dict[str, Numbers], old: _Part, new: _Part) -> dict[str, Numbers]:
+    return {name: column for name, column in columns.items() if np.array_equal(old.rows[name], new.rows[name])}
+
+
+def _joined(
+    parts: list[_Part], same: dict[str, Numbers], names: _Numbering[str], scores: _Numbering[float | None]
+) -> Index:
+    """`same` are whole columns that stay. Empties the parts, so that each old column goes as its new one comes."""
     counts = [len(part.marks["row"]) for part in parts]
     starts = np.cumsum([0] + [len(part.rows["position"]) for part in parts[:-1]], dtype=np.int32)
-    rows = {name: np.concatenate([part.rows.pop(name) for part in parts]) for name in ROW}
+    rows = same | {name: np.concatenate([part.rows.pop(name) for part in parts]) for name in ROW if name not in same}
     marks = {name: np.concatenate([part.marks.pop(name) for part in parts]) for name in MARK}
     marks["row"] += np.repeat(starts, counts)
     return Index(rows, marks, np.array(list(scores), float), dict(names), list(names))
@@ -100,23 +109,24 @@ class _Blocks:
 
     def _forget(self) -> None:
         self._revisions: dict[int, int] = {}
-        self._whole = _joined([_Part(_columns(ROW, []), _columns(MARK, []))], self._names, self._scores)
+        self._whole = _joined([_Part(_columns(ROW, []), _columns(MARK, []))], {}, self._names, self._scores)
 
     def current(self) -> Index:
         with self._turn, self._store.read() as db:
             changed = sorted(dict(revisions(db, self._project_id)).items() - self._revisions.items())
             for some in chunks(changed, _AT_A_TIME):
-                parts, kept_from = [], 0
+                parts, kept_from, same = [], 0, self._whole.rows
                 for number, _ in some:
                     positions = block_positions(number)
                     if positions.start > kept_from:
                         parts.append(_cut(self._whole, kept_from, positions.start))
-                    parts.append(self._read(db, number))
+                    parts.append(new := self._read(db, number))
+                    same = _unchanged(same, _cut(self._whole, positions.start, positions.stop), new)
                     kept_from = positions.stop
                 parts.append(_cut(self._whole, kept_from, _END))
                 known = self._revisions | dict(some)
                 self._forget()
-                self._whole, self._revisions = _joined(parts, self._names, self._scores), known
+                self._whole, self._revisions = _joined(parts, same, self._names, self._scores), known
             return self._whole
 
     def _read(self, db: Db, number: int) -> _Part:

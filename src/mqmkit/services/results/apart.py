@@ -44,12 +44,7 @@ def analysed(
 def _kept(background: Background, analysis: Any, project: Project, options: Any, state: object) -> Any:
     if project.size <= SMALL:
         return analysis(background.store, project, dict(options))
-    return background.spawn(_analyse, background.store.location, project.id, analysis, dict(options)).result()
-
-
-def _analyse(reporter: Reporter, location: str, project_id: int, analysis: Any, options: Any) -> Any:
-    with Store(location) as store:
-        return analysis(store, project_by_id(store, project_id), options)
+    return background.apart(analysis, project, dict(options))
 
 
 def statistics(background: Background, project: Project, options: Mapping[str, Any]) -> tuple[Statistics, int]:

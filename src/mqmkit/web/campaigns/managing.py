@@ -72,13 +72,13 @@ _CHANGED: dict[str, Any] = {"responses": returns(Changed)}
 
 def _changed(call: ProjectCall, notes: list[str] | None = None, tokens: dict[str, str] | None = None) -> Response:
     made = {name: links.link_to(call.project.id, token) for name, token in (tokens or {}).items()}
-    return Json(Changed(progress.status(call.store, call.project), notes or [], made))
+    return Json(Changed(call.background.bulk(progress.status, call.project), notes or [], made))
 
 
 @router.get("/projects/{project_id}/campaign", include_in_schema=False)
 def campaign_page(call: Managing) -> Response:
     store, project = call.store, call.project
-    status, queue = progress.status(store, project), adjudication.queue(store, project, most=0)
+    status, queue = call.background.bulk(progress.status, project), adjudication.queue(store, project, most=0)
     others = workspace.all_projects(store) if status.stage == "draft" else []
     sets = [(own, layers_of(store, own)) for own in others if allows(call.actor, Permission.VIEW, own)]
     return page(
@@ -95,14 +95,14 @@ def campaign_page(call: Managing) -> Response:
 @router.get(API, responses=returns(Status))
 def campaign_status(call: Managing) -> Response:
     """The stage, the plan, and each annotator's progress, time, qualification, checks and repeats."""
-    return Json(progress.status(call.store, call.project))
+    return Json(call.background.bulk(progress.status, call.project))
 
 
 @router.patch(f"{API}/plan", **_CHANGED)
 def change_plan(call: Managing, body: PlanChange) -> Response:
     """Change what is given. The seed, checks and repeats are fixed once the work is handed out."""
     notes: list[str] = []
-    managing.change_plan(call.store, call.project, notes.append, **dict(body))
+    call.background.bulk(managing.change_plan, call.project, notify=notes.append, **dict(body))
     return _changed(call, notes)
 
 
@@ -110,9 +110,7 @@ def change_plan(call: Managing, body: PlanChange) -> Response:
 def add_annotators(call: Managing, body: NewAnnotators) -> Response:
     """Add annotators. The answer has their links."""
     notes: list[str] = []
-    tokens = managing.add_annotators(
-        call.store, call.project, body.names, notes.append, body.languages, adjudicator=body.adjudicator
-    )
+    tokens = call.background.bulk(managing.add_annotators, call.project, notify=notes.append, **dict(body))
     return _changed(call, notes, tokens)
 
 
@@ -127,7 +125,7 @@ def change_annotator(call: Managing, name: str, body: AnnotatorChange) -> Respon
 def remove_annotator(call: Managing, name: str) -> Response:
     """Take an annotator out. Their marks stay, and the documents that they did not finish go to others."""
     notes: list[str] = []
-    managing.remove_annotator(call.store, call.project, name, notes.append)
+    call.background.bulk(managing.remove_annotator, call.project, name, notify=notes.append)
     return _changed(call, notes)
 
 
@@ -158,7 +156,7 @@ def choose_training(call: Managing, body: TrainingChoice) -> Response:
 def draw_sample(call: Managing, body: SampleSize) -> Response:
     """Narrow the scope to a seeded sample of so many words, or segments."""
     notes: list[str] = []
-    samples.draw(call.store, call.project, notes.append, **dict(body))
+    call.background.bulk(samples.draw, call.project, notify=notes.append, **dict(body))
     return _changed(call, notes)
 
 
@@ -166,7 +164,7 @@ def draw_sample(call: Managing, body: SampleSize) -> Response:
 def lift_sample(call: Managing) -> Response:
     """Put back in scope what the sample left out."""
     notes: list[str] = []
-    samples.lift(call.store, call.project, notes.append)
+    call.background.bulk(samples.lift, call.project, notify=notes.append)
     return _changed(call, notes)
 
 
@@ -175,7 +173,7 @@ def change_stage(call: Managing, body: StageChange) -> Response:
     """`open` hands out whatever is lacking, `adjudication` ends annotation, and `closed` has main scored."""
     notes: list[str] = []
     if body.stage == "open":
-        managing.start(call.store, call.project, notes.append)
+        call.background.bulk(managing.start, call.project, notify=notes.append)
     elif body.stage == "adjudication":
         managing.end_annotation(call.store, call.project)
     else:
