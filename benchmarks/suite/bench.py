@@ -70,6 +70,14 @@ class Bench(ExitStack):
         self.cli("import", self.file("unmarked"), "--name", name := uuid.uuid4().hex)
         return name
 
+    def tidy(self) -> None:
+        """Delete the projects that single cases made, so that a pass that is run again lists as few as the first."""
+        self.project("marked")
+        with closing(sqlite3.connect(self.environment["MQMKIT_DB"])) as db:
+            names = [name for (name,) in db.execute("SELECT name FROM projects WHERE name IS NOT NULL")]
+        for name in set(names).difference(corpus.KINDS):
+            self.cli("delete", name, "--yes")
+
     def id_of(self, name: str) -> int:
         if name in corpus.KINDS:
             self.project(name)

@@ -122,6 +122,7 @@ def _page(path: str, *shown: str, kind: str = "marked") -> Callable[[Bench], Fig
 def _cold(run: Callable[[Bench], Figures]) -> Callable[[Bench], Figures]:
     def started_anew(bench: Bench) -> Figures:
         bench.stop_server()
+        bench.tidy()
         bench.scored("marked")
         return run(bench)
 
