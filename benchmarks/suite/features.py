@@ -161,6 +161,8 @@ def _server():
     yield Case("dashboard", "page", _page("/projects/{}"))
     editor = _page("/projects/{}/editor", *_EDITOR)
     yield Case("editor, first visit", "page", editor)
+    # That visit has the texts folded for searching. This waits for the end of it, which would slow the next cases.
+    yield Case("search, at once after that", "HTTP", _request("GET", f"editor/list?{FILTERS['search']}"))
     yield Case("editor", "page", editor)
     yield Case(
         "filter: type and severity", "page", _page("/projects/{}/editor?type=Accuracy&severity=major", ".segment")
