@@ -131,14 +131,15 @@ class _Query:
             found &= index.equals(marks["author"], filters.author)
         return found
 
-    def listed(self) -> Numbers:
+    def listed(self) -> Numbers | Mask:
+        """What picks the rows from a column, in order."""
         filters, found = self._filters, self.rows()
         if filters.type or filters.severity or filters.author or filters.false_positive is not None:
             marked = np.zeros(len(found), bool)
             marked[self.index.marks["row"][self.marks()]] = True
             found &= marked
         if filters.sort == "position":
-            return np.arange(len(found), dtype=np.int32)[found]
+            return found
         return _sorted(found, self._ranks(filters.sort.lstrip("-")), descending=filters.sort.startswith("-"))
 
     def _ranks(self, sort: str) -> Ranks:
