@@ -157,13 +157,14 @@ def _server():
     """The last cold start begins the server that answers all the rest, so its peak memory is that of all of them."""
     yield Case("projects, cold", "page", _cold(_page("/", "[data-result] >> nth=-1")))
     yield Case("score a project", "HTTP", _cold(_request("GET", "scorecard")))
+    search = _request("GET", f"editor/list?{FILTERS['search']}")
+    yield Case("search, cold", "HTTP", _cold(search))
     yield Case("dashboard, cold", "page", _cold(_page("/projects/{}")))
     yield Case("dashboard", "page", _page("/projects/{}"))
     editor = _page("/projects/{}/editor", *_EDITOR)
     yield Case("editor, first visit", "page", editor)
-    # That visit has the texts folded for searching. This waits for the end of it, which would slow the next cases.
-    yield Case("search, at once after that", "HTTP", _request("GET", f"editor/list?{FILTERS['search']}"))
-    yield Case("editor", "page", editor)
+    # The first visit has the texts folded for searching, which would slow the next cases. A search waits for that.
+    yield Case("editor", "page", lambda b: search(b) and editor(b))
     yield Case(
         "filter: type and severity", "page", _page("/projects/{}/editor?type=Accuracy&severity=major", ".segment")
     )
