@@ -69,8 +69,10 @@ class _Query:
     def __init__(self, store: Store, remit: Remit, filters: Filters) -> None:
         self._store, self._remit, self._filters = store, remit, filters
         self.index: Index = index_of(store, remit)
-        self.in_scope: Mask = self.index.rows["in_scope"].astype(bool)
-        self.allowed: Mask = np.ones(len(self.in_scope), bool)
+        self.in_scope: Mask = self.index.rows["in_scope"].view(
+            bool
+        )  # no copies: queries wait for their turn with these
+        self.allowed: Mask = np.broadcast_to(True, len(self.index))
         if remit.positions is not None:
             self.allowed = np.isin(self.index.rows["position"], list(remit.positions))
 
@@ -237,15 +239,15 @@ def facets(store: Store, remit: Remit) -> Facets:
     index, allowed = query.index, query.allowed
 
     def names(column: Numbers) -> list[str]:
-        with index.turn:
-            return sorted(index.counts(column).keys() - {NONE}, key=str.casefold)
+        return sorted(index.counts(column).keys() - {NONE}, key=str.casefold)
 
-    return Facets(
-        systems=[] if "system" in remit.hidden else names(index.rows["system"][allowed]),
-        langs=names(index.rows["lang"][allowed]),
-        docs=names(query.docs()[allowed]),
-        authors=names(index.marks["author"][allowed[index.marks["row"]]]),
-    )
+    with index.turn:
+        return Facets(
+            systems=[] if "system" in remit.hidden else names(index.rows["system"][allowed]),
+            langs=names(index.rows["lang"][allowed]),
+            docs=names(query.docs()[allowed]),
+            authors=names(index.marks["author"][allowed[index.marks["row"]]]),
+        )
 
 
 def prepare_search(store: Store, remit: Remit) -> None:

@@ -88,13 +88,19 @@ def _unchanged(columns: dict[str, Numbers], old: _Part, new: _Part) -> dict[str,
     return {name: column for name, column in columns.items() if np.array_equal(old.rows[name], new.rows[name])}
 
 
+def _column(pieces: list[Numbers]) -> Numbers:
+    """One that has a single value, as most of the flags do, takes no memory."""
+    whole = np.concatenate(pieces)
+    return np.broadcast_to(whole[0], len(whole)) if len(whole) and whole.min() == whole.max() else whole
+
+
 def _joined(
     parts: list[_Part], same: dict[str, Numbers], names: _Numbering[str], scores: _Numbering[float | None]
 ) -> Index:
     """`same` are whole columns that stay. Empties the parts, so that each old column goes as its new one comes."""
     counts = [len(part.marks["row"]) for part in parts]
     starts = np.cumsum([0] + [len(part.rows["position"]) for part in parts[:-1]], dtype=np.int32)
-    rows = same | {name: np.concatenate([part.rows.pop(name) for part in parts]) for name in ROW if name not in same}
+    rows = same | {name: _column([part.rows.pop(name) for part in parts]) for name in ROW if name not in same}
     marks = {name: np.concatenate([part.marks.pop(name) for part in parts]) for name in MARK}
     marks["row"] += np.repeat(starts, counts)
     return Index(rows, marks, np.array(list(scores), float), dict(names), list(names))
