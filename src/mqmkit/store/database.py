@@ -99,12 +99,14 @@ class Store:
         On PostgreSQL writers run side by side, so lock what a change depends on before reading it: translations with
         `positions.touch`, a project or a run with `lock=True`, anything else with `lock_workspace`.
         """
-        return self._transaction(None) if self.is_postgresql else self._transaction("BEGIN IMMEDIATE", self._in_turn())
+        if self.is_postgresql:
+            return self._transaction(None)
+        return self._transaction("BEGIN IMMEDIATE", self._in_turn(self._patience))
 
     @contextmanager
-    def _in_turn(self) -> Iterator[None]:
+    def _in_turn(self, seconds: float) -> Iterator[None]:
         """While another program holds the database, each writer ahead waits out its own patience."""
-        if not self._turn.acquire(timeout=self._patience):
+        if not self._turn.acquire(timeout=seconds):
             raise StoreError(f"{self.label}: database is locked; {_REMEDIES['locked']}")
         try:
             yield
@@ -118,17 +120,12 @@ class Store:
             with self._transaction(f"SET LOCAL lock_timeout = {_MOMENT}") as db:
                 yield db
             return
-        if not self._turn.acquire(timeout=_MOMENT / 1000):
-            raise StoreError(f"{self.label} is being written to")
-        try:
-            with self._transaction(f"PRAGMA busy_timeout = {_MOMENT}", nullcontext()) as db:
-                try:
-                    db.exec_driver_sql("BEGIN IMMEDIATE")
-                finally:
-                    db.exec_driver_sql(f"PRAGMA busy_timeout = {round(1000 * self._patience)}")
-                yield db
-        finally:
-            self._turn.release()
+        with self._transaction(f"PRAGMA busy_timeout = {_MOMENT}", self._in_turn(_MOMENT / 1000)) as db:
+            try:
+                db.exec_driver_sql("BEGIN IMMEDIATE")
+            finally:
+                db.exec_driver_sql(f"PRAGMA busy_timeout = {round(1000 * self._patience)}")
+            yield db
 
     @contextmanager
     def _transaction(self, begin: str | None, turn: AbstractContextManager[object] | None = None) -> Iterator[Db]:

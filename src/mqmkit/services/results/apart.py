@@ -18,7 +18,6 @@ from mqmkit.services.imports.redelivery import is_redelivery, redelivery_of
 from mqmkit.services.results.analyses import disagreements_of, statistics_of
 from mqmkit.services.results.saving import IMAGES, write_analysis
 from mqmkit.services.views import view_of
-from mqmkit.services.workspace import project_by_id
 from mqmkit.store import projects, runs
 from mqmkit.store.database import Store
 from mqmkit.store.positions import revisions
@@ -65,14 +64,11 @@ def write_statistics(
     if documents == len(result.documents):
         write_apart(background, result, project, path, format, table)
     else:
-        arguments = (background.store.location, project.id, dict(options), path, format, table)
-        background.spawn(_write_statistics, *arguments).result()
+        background.apart(_write_statistics, project, dict(options), path, format, table)
 
 
-def _write_statistics(reporter: Reporter, location: str, project_id: int, options: Any, *output: Any) -> None:
-    with Store(location) as store:
-        project = project_by_id(store, project_id)
-        write_analysis(statistics_of(store, project, options), project, *output)
+def _write_statistics(store: Store, project: Project, options: Any, *output: Any) -> None:
+    write_analysis(statistics_of(store, project, options), project, *output)
 
 
 def disagreements(
